@@ -1,0 +1,1 @@
+"""Pure functions over snapshots: what changed, what was confirmed, what is open."""

@@ -1,0 +1,1 @@
+"""The four checks. Each yields findings, and none imports another."""

@@ -1,0 +1,1 @@
+"""Refs, ranges, trees and objects. Knows nothing of markharness."""

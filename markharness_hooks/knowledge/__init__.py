@@ -1,0 +1,1 @@
+"""The file format, and a project at one moment."""
