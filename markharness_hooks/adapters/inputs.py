@@ -43,10 +43,9 @@ def _read_text(path: Path) -> str:
         raise Unusable("does not exist") from None
     except OSError as error:
         raise Unusable("is a folder" if path.is_dir() else f"cannot be read: {error.strerror}") from None
-    # The bytes outrank an XML declaration, which a PowerShell redirect leaves saying UTF-8 in UTF-16.
-    encoding = json.detect_encoding(data)
-    if declared := _XML_ENCODING.match(data):
-        encoding = declared[1].decode()
+    # A PowerShell redirect writes UTF-16 that still declares UTF-8: this pattern does not match it.
+    declared = _XML_ENCODING.match(data)
+    encoding = declared[1].decode() if declared else json.detect_encoding(data)
     try:
         text = _without_surrogates(data.decode(encoding))
     except (UnicodeError, LookupError):

@@ -26,9 +26,12 @@ _OUTCOME_OF_STATUS = {
     "disabled": Outcome.SKIPPED,
     "skipped": Outcome.SKIPPED,
 }
+# These properties are all that shows of an expected failure, and of a failure whose retry was skipped.
+_PLAYWRIGHT_MODIFIERS = ("fail", "skip", "fixme")
 _PYTEST_RUN_ERRORS = ("collection failure", "internal error")
 # The function, its parameters, and the group that pytest-xdist appends.
 _PYTEST_NAME = re.compile(r"(\w+)(?:\[.*|@.*)?", re.DOTALL)
+_SCRIPT_FILE = re.compile(r"\.[cm]?[jt]sx?$")
 _TITLE_TAG = re.compile(r"@\S+")
 
 
@@ -84,13 +87,12 @@ def _runs_of_suite(suite: Element, uid_name: str) -> Iterator[ReportedTest]:
         ]
         signs = [_OUTCOME_OF_CHILD.get(child.tag, Outcome.PASSED) for child in testcase]
         signs.append(_OUTCOME_OF_STATUS.get(testcase.get("status", ""), Outcome.PASSED))
-        if any(key == "fail" for key, _ in properties):
-            # All that shows of a Playwright `test.fail()` that failed as expected.
+        if any(key in _PLAYWRIGHT_MODIFIERS for key, _ in properties):
             signs.append(Outcome.SKIPPED)
 
         tags: list[str] = []
         definition = None
-        if container == suite.get("name"):
+        if container == suite.get("name") and _SCRIPT_FILE.search(container):
             # Playwright: a suite for each file and project. Of its tags, only those in titles get here.
             container = container.replace("\\", "/")
             name = name.removeprefix(f"[{suite.get('hostname')}] ")
