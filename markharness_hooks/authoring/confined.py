@@ -1,0 +1,111 @@
+"""Reaches files under one root folder without leaving it and without following a link."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+from markharness_hooks.errors import Refused
+
+_RESERVED = frozenset({".git", ".hooks-journal", ".identity.lock", ".identity-staging"})
+_LONGEST_NAME = 255
+_WINDOWS_JUNCTION = 0xA0000003
+
+
+def checked_path(path: str | PurePath) -> str:
+    """The path with `/` between its parts, if it is one that a write may name."""
+    text = path.as_posix() if isinstance(path, PurePath) else path
+    for part in text.split("/"):
+        if part in ("", ".", "..") or "\0" in part or (os.name == "nt" and _is_special_on_windows(part)):
+            raise Refused(
+                f"{text!r} is not a plain path inside the project",
+                "give a relative path without `..`, `.` or empty parts",
+            )
+        if part.lower() in _RESERVED:
+            raise Refused(f"{text!r} uses the reserved name `{part}`", "choose another name")
+        if len(part.encode(errors="replace")) > _LONGEST_NAME:
+            raise Refused(
+                f"{text!r} holds a name too long for a file", f"shorten it to at most {_LONGEST_NAME} bytes"
+            )
+    return text
+
+
+def _is_special_on_windows(part: str) -> bool:
+    return "\\" in part or ":" in part or part.endswith((" ", "."))
+
+
+def parents(path: str) -> Iterator[str]:
+    """The folders above `path`, innermost first, without the root."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def refusal(action: str, error: OSError) -> Refused:
+    return Refused(
+        f"cannot {action}: {error.strerror or error}",
+        "check the free disk space and the permissions, then run the command again",
+    )
+
+
+class Confined:
+    """Remembers the folders it has checked, so each pass over the files takes a new one."""
+
+    def __init__(self, root: Path) -> None:
+        self._prefix = os.path.join(root, "")
+        self._folders = {"": True}
+
+    def locate(self, path: str) -> str:
+        return self._prefix + path
+
+    def status(self, path: str) -> os.stat_result | None:
+        """None if nothing is there."""
+        if not self.has_folder(path.rpartition("/")[0]):
+            return None
+        try:
+            status = os.lstat(self.locate(path))
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise refusal(f"read {path}", error) from error
+        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION:
+            raise Refused(
+                f"{path} is a symbolic link, and a write never follows one",
+                "replace the link with a real file or folder",
+            )
+        return status
+
+    def has_folder(self, path: str) -> bool:
+        if path not in self._folders:
+            status = self.status(path)
+            if status and not stat.S_ISDIR(status.st_mode):
+                raise Refused(f"{path} is a file where a folder is needed", "move the file away")
+            self._folders[path] = status is not None
+        return self._folders[path]
+
+    def file_mode(self, path: str) -> int | None:
+        """The permissions of a regular file; None if nothing is there."""
+        status = self.status(path)
+        if status and not stat.S_ISREG(status.st_mode):
+            raise Refused(f"{path} is not a regular file", "move it away")
+        return stat.S_IMODE(status.st_mode) if status else None
+
+    def read(self, path: str) -> bytes | None:
+        if self.file_mode(path) is None:
+            return None
+        try:
+            with open(self.locate(path), "rb", buffering=0) as file:
+                return file.readall()
+        except OSError as error:
+            raise refusal(f"read {path}", error) from error
+
+    def names_in(self, folder: str) -> list[str]:
+        try:
+            return sorted(os.listdir(self.locate(folder))) if self.has_folder(folder) else []
+        except OSError as error:
+            raise refusal(f"read {folder}", error) from error
+
+    def make_folder(self, path: str) -> None:
+        if not self.has_folder(path):
+            self.make_folder(path.rpartition("/")[0])
+            os.mkdir(self.locate(path))
+            self._folders[path] = True

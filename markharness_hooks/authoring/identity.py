@@ -1,0 +1,53 @@
+"""Fresh UIDs, and the identity events that record an entity's first id and each rename."""
+
+import re
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from markharness_hooks.authoring.yaml_emit import emit_record
+from markharness_hooks.errors import Refused
+
+_ULID = re.compile(r"[0-9A-HJKMNP-TV-Z]{26}")
+_FOLDERS = {kind: f"{kind}s" for kind in ("requirement", "feature", "behavior", "scenario")}
+
+
+class EventFile(NamedTuple):
+    """`path` is from the project root."""
+
+    path: str
+    data: bytes
+
+
+def new_uid() -> str:
+    from ulid import ULID
+
+    return str(ULID())
+
+
+def issued_event(kind: str, entity_uid: str, entity_id: str) -> EventFile:
+    return _event(kind, entity_uid, None, {"type": "issued", "id": entity_id})
+
+
+def renamed_event(kind: str, entity_uid: str, *, previous: str, from_id: str, to_id: str) -> EventFile:
+    """`previous` is the UID of the entity's latest event."""
+    return _event(kind, entity_uid, previous, {"type": "renamed", "from_id": from_id, "to_id": to_id})
+
+
+def _event(kind: str, entity_uid: str, previous: str | None, payload: dict[str, str]) -> EventFile:
+    # The UID may come from a hand-written file, and it names a folder.
+    if not _ULID.fullmatch(entity_uid):
+        raise Refused(
+            f"the {kind}'s uid {entity_uid!r} is not a ULID",
+            "restore the `uid` from Git, or delete it and run `markharness-hooks validate --fix`",
+        )
+    event_uid = new_uid()
+    fields = {
+        "identity_event_uid": event_uid,
+        "entity_uid": entity_uid,
+        "entity_kind": kind,
+        "previous_identity_event_uid": previous,
+        "recorded_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        **payload,
+    }
+    path = f".markharness/identity-events/{_FOLDERS[kind]}/{entity_uid}/{event_uid}.yml"
+    return EventFile(path, emit_record(fields))
