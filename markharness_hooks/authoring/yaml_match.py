@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any
 
 _WORD = re.compile(r"\w+")
@@ -49,13 +50,13 @@ def match_items(old_items: Sequence[object], new_items: Sequence[object]) -> Mat
         [json.dumps(item, sort_keys=True, ensure_ascii=False) for item in items]
         for items in (old_items, new_items)
     )
-    matching = Matching()
-    changed = []
-    for is_equal, indexes, slots in _runs(old, new):
-        if is_equal:
-            matching.kept.update(zip(indexes, slots, strict=True))
-        else:
-            changed.append((indexes, slots))
+    pairs = _equal_pairs(old, new)
+    matching = Matching(dict(pairs))
+    changed = [
+        (range(index + 1, next_index), range(slot + 1, next_slot))
+        for (index, slot), (next_index, next_slot) in pairwise([(-1, -1), *pairs, (len(old), len(new))])
+        if next_index > index + 1 or next_slot > slot + 1
+    ]
     displaced = {old[index]: index for indexes, _ in changed for index in indexes}
     for _, slots in changed:
         matching.moved.update({slot: displaced.pop(new[slot]) for slot in slots if new[slot] in displaced})
@@ -67,20 +68,19 @@ def match_items(old_items: Sequence[object], new_items: Sequence[object]) -> Mat
     return matching.add_the_rest(range(len(new)))
 
 
-def _runs(old: list[str], new: list[str]) -> list[tuple[bool, range, range]]:
+def _equal_pairs(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     # The equal ends come off first: among repeated items, difflib alone may take one change for two.
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
     tail = next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)
-    old_end, new_end = len(old) - tail, len(new) - tail
-    middle = SequenceMatcher(None, old[head:old_end], new[head:new_end]).get_opcodes()
+    # So do the items of one side only, as difflib takes quadratic time over many small gaps.
+    shared = set(old) & set(new)
+    indexes, slots = ([n for n in range(head, len(side) - tail) if side[n] in shared] for side in (old, new))
+    runs = SequenceMatcher(None, [old[n] for n in indexes], [new[n] for n in slots]).get_matching_blocks()
     return [
-        (True, range(head), range(head)),
-        *(
-            (tag == "equal", range(head + a, head + b), range(head + c, head + d))
-            for tag, a, b, c, d in middle
-        ),
-        (True, range(old_end, len(old)), range(new_end, len(new))),
+        *((n, n) for n in range(head)),
+        *((indexes[run.a + n], slots[run.b + n]) for run in runs for n in range(run.size)),
+        *((len(old) - n, len(new) - n) for n in range(tail, 0, -1)),
     ]
 
 
