@@ -1,13 +1,20 @@
 """The ways a command stops early. The command line turns each into a message and an exit code."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markharness_hooks.findings import Finding
+
 
 class Stop(Exception):
-    """A failure that the user can mend: `message` is the cause and `help` the remedy."""
+    """A failure that the user can mend: `message` is the cause, `help` the remedy, and `findings` the places."""
 
     exit_code: int
 
-    def __init__(self, message: str, help: str) -> None:
+    def __init__(self, message: str, help: str, findings: Sequence["Finding"] = ()) -> None:
         super().__init__(message, help)
+        self.findings = findings
         self.message = message
         self.help = help
 

@@ -60,9 +60,7 @@ def parse_json(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise Unusable(
-            f"is cut off or is not valid JSON ({place}: {error.msg.removesuffix(' at')})"
-        ) from None
+        raise Unusable(f"is cut off or is not valid JSON ({place}: {error.msg.removesuffix(' at')})") from None
     except ValueError:
         raise Unusable("holds a number that is too long") from None
 

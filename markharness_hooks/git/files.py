@@ -1,0 +1,126 @@
+"""A repository's files at one moment: a committed tree, plus whatever is staged or edited on top of it."""
+
+import os
+import stat
+from collections.abc import Iterable
+
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.repository import Repository
+from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, Entry, Trees, changed_entry
+from markharness_hooks.text import quoted
+
+_UNHASHED = "unhashed"
+_UNMERGED = Entry("unmerged", "")
+
+
+class Files:
+    def __init__(self, repository: Repository, trees: Trees, tree: str, uncommitted: Changes | None = None) -> None:
+        self.repository = repository
+        self.trees = trees
+        self.tree = tree
+        self.is_commit = uncommitted is None
+        self._uncommitted = uncommitted or {}
+
+    @classmethod
+    def at(cls, repository: Repository, commit: str | None) -> "Files":
+        trees = Trees(repository)
+        return cls(repository, trees, trees.of_commit(commit))
+
+    @classmethod
+    def staged(cls, repository: Repository) -> "Files":
+        head = cls.at(repository, repository.head)
+        changes = _index_diff(repository, head.tree, "--cached", "--ita-invisible-in-index")
+        return cls(repository, head.trees, head.tree, changes)
+
+    @classmethod
+    def working(cls, repository: Repository) -> "Files":
+        """What `git add -A` would commit. Files that a sparse checkout leaves off the disk still count."""
+        head = cls.at(repository, repository.head)
+        changes = _index_diff(repository, head.tree)
+        for path, entry in changes.items():
+            if entry is _UNMERGED:
+                changes[path] = _entry_on_disk(repository, path)
+            elif entry and not entry.oid.strip("0"):
+                changes[path] = Entry(entry.mode, _UNHASHED)
+        untracked = os.fsdecode(repository.run("ls-files", "-z", "--others", "--exclude-standard"))
+        for path in untracked.split("\0")[:-1]:
+            changes[path.rstrip("/")] = _entry_on_disk(repository, path)
+        return cls(repository, head.trees, head.tree, changes)
+
+    def of_tree(self, tree: str) -> "Files":
+        return Files(self.repository, self.trees, tree)
+
+    def of_commit(self, commit: str | None) -> "Files":
+        return self.of_tree(self.trees.of_commit(commit))
+
+    @property
+    def uncommitted_paths(self) -> Iterable[str]:
+        """May hold files that were only touched."""
+        return self._uncommitted.keys()
+
+    def uncommitted_under(self, folder: str) -> Changes:
+        return self._settled([path for path in self._uncommitted if path.startswith(f"{folder}/")])
+
+    def entry(self, path: str) -> Entry | None:
+        if path in self._uncommitted:
+            return self._settled([path])[path]
+        return self.trees.entry(self.tree, path)
+
+    def paths_under(self, folder: str) -> list[str]:
+        prefix = f"{folder}/" if folder else ""
+        paths = {prefix + path for path in self.trees.files(self.trees.folder(self.tree, folder))}
+        paths.update(path for path in self._uncommitted if path.startswith(prefix))
+        return sorted(path for path in paths if self._uncommitted.get(path, True))
+
+    def changes_to(self, other: "Files", between_trees: Changes | None = None) -> Changes:
+        """The way from here to `other`, which is a commit. `between_trees` spares a diff already made."""
+        if between_trees is None:
+            [between_trees] = self.trees.diff_each([(self.tree, other.tree)])
+        return between_trees | {path: other.entry(path) for path in self._uncommitted}
+
+    def _settled(self, paths: list[str]) -> Changes:
+        """Hashes working files only now, because most are of no concern and some are huge."""
+        unhashed = {}
+        for path in paths:
+            entry = self._uncommitted[path]
+            if entry is _UNMERGED:
+                raise CannotCheck(
+                    f"{quoted(path)} has an unresolved merge conflict", "resolve it, then `git add` the file"
+                )
+            if entry and entry.oid == _UNHASHED and entry.is_file:
+                unhashed[path] = entry.mode
+            elif entry and entry.oid == _UNHASHED:
+                committed = self.trees.entry(self.tree, path)
+                self._uncommitted[path] = committed if committed and committed.mode == entry.mode else entry
+        for path, oid in zip(unhashed, hash_working_files(self.repository, list(unhashed)), strict=True):
+            self._uncommitted[path] = Entry(unhashed[path], oid)
+            self.repository.objects.on_disk[oid] = path
+        return {path: self._uncommitted[path] for path in paths}
+
+
+def hash_working_files(repository: Repository, paths: list[str]) -> list[str]:
+    """The blob id that each file would be staged under, with line-ending and other filters applied."""
+    if not paths:
+        return []
+    escaped = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in paths)
+    request = os.fsencode("".join(f'"{path}"\n' for path in escaped))
+    return repository.run("hash-object", "--stdin-paths", stdin=request).decode().split()
+
+
+def _index_diff(repository: Repository, tree: str, *options: str) -> Changes:
+    output = repository.run("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty", *options, tree, "--")
+    fields = os.fsdecode(output).split("\0")
+    return {
+        path: _UNMERGED if header.endswith("U") else changed_entry(header)
+        for header, path in zip(fields[:-1:2], fields[1::2], strict=True)
+    }
+
+
+def _entry_on_disk(repository: Repository, path: str) -> Entry | None:
+    try:
+        mode = os.lstat(os.path.join(repository.top, path)).st_mode
+    except OSError:
+        return None
+    if stat.S_ISREG(mode):
+        return Entry("100755" if mode & stat.S_IXUSR else "100644", _UNHASHED)
+    return Entry(SYMLINK if stat.S_ISLNK(mode) else SUBMODULE, _UNHASHED)

@@ -1,0 +1,122 @@
+"""Reads objects by id: through `git cat-file`, or through pygit2 once there are enough to repay its import."""
+
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import IO, TYPE_CHECKING, Any, cast
+
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.program import failure, run_git, start_git
+from markharness_hooks.text import quoted
+
+if TYPE_CHECKING:
+    import pygit2
+
+# pygit2 reads an object in half the time, and costs as much to import as this many reads save.
+PYGIT2_PAYS_FROM = 20_000
+# Requests must fit the smallest pipe buffer (4 KiB), or both ends could wait to write.
+_REQUESTS_AT_ONCE = 60
+_NO_LIMIT = 1 << 62
+
+
+class ObjectReader:
+    def __init__(self, top: str, environment: dict[str, str], common_dir: str, object_format: str) -> None:
+        self._top = top
+        self._environment = environment
+        self._common_dir = common_dir
+        self._object_format = object_format
+        self._in_bulk = False
+        self._process: subprocess.Popen[bytes] | None = None
+        self._database: pygit2.Odb | None = None
+        # Working files that Git has hashed but not stored, by the id that they would get.
+        self.on_disk: dict[str, str] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker process opens its own connections."""
+        return self.__dict__ | {"_process": None, "_database": None}
+
+    def expect(self, count: int) -> None:
+        """Announces many reads. libgit2 cannot read SHA-256 objects."""
+        self._in_bulk |= count >= PYGIT2_PAYS_FROM and self._object_format == "sha1"
+
+    def read(self, oid: str) -> bytes:
+        return cast(bytes, self.read_each([oid], _NO_LIMIT)[0])
+
+    def read_each(self, oids: Sequence[str], most_bytes: int) -> list[bytes | None]:
+        """The content of each object, or None for one over `most_bytes`."""
+        found = {oid: self._read_from_disk(oid, most_bytes) for oid in oids if oid in self.on_disk}
+        if self._in_bulk:
+            found.update(self._read_with_pygit2([oid for oid in oids if oid not in found], most_bytes))
+        rest = [oid for oid in oids if oid not in found]
+        for start in range(0, len(rest), _REQUESTS_AT_ONCE):
+            found.update(self._read_with_git(rest[start : start + _REQUESTS_AT_ONCE], most_bytes))
+        return [found[oid] for oid in oids]
+
+    def blobs_among(self, oids: Sequence[str]) -> set[str]:
+        """Those of these ids that name a blob which the clone has or can fetch."""
+        if not oids:
+            return set()
+        request = "".join(f"{oid}\n" for oid in oids).encode()
+        answer = run_git(["cat-file", "--batch-check"], self._top, self._environment, request)
+        if answer.returncode and len(oids) > 1:
+            # A partial clone gives up at the first object that it cannot fetch.
+            return set().union(*(self.blobs_among([oid]) for oid in oids))
+        rows = (line.split() for line in answer.stdout.decode().splitlines())
+        return {row[0] for row in rows if row[1] == "blob"}
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            # Closing its input is not enough: a forked worker may still hold the pipe.
+            with suppress(OSError), process:
+                process.kill()
+
+    def _read_from_disk(self, oid: str, most_bytes: int) -> bytes | None:
+        path = self.on_disk[oid]
+        try:
+            with open(os.path.join(self._top, path), "rb") as file:
+                return None if os.fstat(file.fileno()).st_size > most_bytes else file.read()
+        except OSError as error:
+            raise CannotCheck(f"cannot read {quoted(path)}: {error.strerror}", "make it readable") from error
+
+    def _read_with_pygit2(self, oids: list[str], most_bytes: int) -> Iterator[tuple[str, bytes | None]]:
+        import pygit2
+
+        if self._database is None:
+            self._database = pygit2.Odb(os.path.join(self._common_dir, "objects"))
+        for oid in oids:
+            try:
+                too_large = self._database.read_header(oid)[1] > most_bytes
+                yield oid, None if too_large else self._database.read(oid)[1]
+            except (KeyError, OSError, pygit2.GitError):
+                continue  # Left to Git, which can fetch it or say what is wrong.
+
+    def _read_with_git(self, oids: list[str], most_bytes: int) -> Iterator[tuple[str, bytes | None]]:
+        if self._process is None:
+            self._process = start_git(["cat-file", "--batch"], self._top, self._environment, subprocess.DEVNULL)
+        requests, answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        with suppress(OSError):
+            requests.write("".join(f"{oid}\n" for oid in oids).encode())
+            requests.flush()
+        for oid in oids:
+            header = answers.readline().split()
+            if len(header) != 3:
+                raise self._unobtainable(oid)
+            size = int(header[2])
+            content = answers.read(size) if size <= most_bytes else None
+            if content is None:
+                _skip(answers, size)
+            if answers.read(1) != b"\n":
+                raise self._unobtainable(oid)
+            yield oid, content
+
+    def _unobtainable(self, oid: str) -> CannotCheck:
+        self.close()
+        answer = run_git(["cat-file", "-t", oid], self._top, self._environment)
+        return failure(answer.stderr, f"cannot obtain the Git object {oid}")
+
+
+def _skip(stream: IO[bytes], size: int) -> None:
+    while size and (piece := stream.read(min(size, 1 << 20))):
+        size -= len(piece)

@@ -1,0 +1,38 @@
+"""Starting `git`, and wording its failures."""
+
+import subprocess
+
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.text import collapsed, shortened
+
+FETCH_HELP = (
+    "if this is a partial clone, make its remote reachable and run the command again; "
+    "otherwise look for damage with `git fsck`"
+)
+
+
+def start_git(
+    arguments: list[str], directory: str, environment: dict[str, str], stderr: int = subprocess.PIPE
+) -> subprocess.Popen[bytes]:
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            ["git", *arguments], cwd=directory, env=environment, stdin=pipe, stdout=pipe, stderr=stderr
+        )
+    except OSError as error:
+        raise CannotCheck(f"cannot start `git`: {error.strerror}", "install Git and put it on PATH") from error
+
+
+def run_git(
+    arguments: list[str], directory: str, environment: dict[str, str], stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    with start_git(arguments, directory, environment) as process:
+        stdout, stderr = process.communicate(stdin)
+    return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+
+def failure(stderr: bytes, what: str, help: str = FETCH_HELP) -> CannotCheck:
+    said = collapsed(stderr[-2000:].decode("utf-8", "replace")).removeprefix("fatal: ")
+    if "safe.directory" in said:
+        help = "if you trust this checkout, run the `git config` command that Git names"
+    return CannotCheck(f"{what}: {shortened(said, 500)}" if said else what, help)

@@ -1,0 +1,123 @@
+"""The commits of `base..head` and their merge bases, exact whatever the commit dates say."""
+
+import os
+from typing import NamedTuple
+
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.repository import Repository
+from markharness_hooks.text import abbreviated, quoted
+
+# The id of the pretended commit that holds the uncommitted files.
+WORKTREE = "worktree"
+
+_FORMAT = "--format=%x00%H%x00%T%x00%P%x00%an%x00%B"
+_DEEPEN = "get the history with `git fetch --unshallow` (with actions/checkout, set `fetch-depth: 0`)"
+
+
+class IncompleteHistory(CannotCheck):
+    """Fetching more of a shallow clone would mend this."""
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: tuple[str, ...]
+    author: str
+    message: str
+
+
+class Range(NamedTuple):
+    """Without a base, the range is the whole history and everything in it is new."""
+
+    base_name: str | None
+    base: str | None
+    head: str | None
+    merge_bases: tuple[str, ...]
+    commits: list[Commit]  # Parents come before their children.
+
+    @property
+    def ends_uncommitted(self) -> bool:
+        return bool(self.commits) and self.commits[-1].id == WORKTREE
+
+
+def read_range(repository: Repository, base_name: str | None, base: str | None, head: str | None) -> Range:
+    if head is None:
+        return Range(base_name, base, head, (), [])
+    merge_bases = _merge_bases(repository, base_name or base, base, head) if base else ()
+    commits = _in_parent_order(_list_commits(repository, head, base), head)
+    if base and _holds_ancestors_of(repository, base, commits, merge_bases):
+        ancestors = set(repository.run("rev-list", base, "--").decode().split())
+        commits = [commit for commit in commits if commit.id not in ancestors]
+    found = Range(base_name, base, head, merge_bases, commits)
+    if repository.is_shallow:
+        _require_whole(repository, found)
+    return found
+
+
+def _merge_bases(repository: Repository, base_name: str, base: str, head: str) -> tuple[str, ...]:
+    found = repository.ask("merge-base", "--all", base, head)
+    if found:
+        return tuple(sorted(found.split()))
+    apart = f"{quoted(base_name)} and {abbreviated(head)} have no merge base"
+    if repository.is_shallow:
+        raise IncompleteHistory(f"{apart} in this shallow clone", _DEEPEN)
+    raise CannotCheck(f"{apart}: their histories are unrelated", "name the right branch with `--base REF`")
+
+
+def _list_commits(repository: Repository, head: str, base: str | None) -> dict[str, Commit]:
+    output = repository.run("rev-list", "--encoding=UTF-8", _FORMAT, head, *([f"^{base}"] if base else []), "--")
+    fields = output.decode("utf-8", "replace").split("\0")[1:]
+    commits = {}
+    for start in range(0, len(fields), 5):
+        commit, tree, parents, author, message = fields[start : start + 5]
+        if start + 5 < len(fields):
+            message = message.rpartition("commit ")[0]  # rev-list heads each entry with `commit <id>`.
+        commits[commit] = Commit(commit, tree, tuple(parents.split()), author, message)
+    return commits
+
+
+def _in_parent_order(commits: dict[str, Commit], head: str) -> list[Commit]:
+    """Depth first by parent number, so that the order follows from the graph alone."""
+    ordered: dict[str, Commit] = {}
+    pending = [head] if head in commits else []
+    while pending:
+        commit = commits[pending[-1]]
+        waiting = next((p for p in commit.parents if p in commits and p not in ordered), None)
+        if waiting:
+            pending.append(waiting)
+        else:
+            ordered[pending.pop()] = commit
+    return list(ordered.values())
+
+
+def _holds_ancestors_of(repository: Repository, base: str, commits: list[Commit], merge_bases: tuple[str, ...]) -> bool:
+    """rev-list stops early when dates run backwards, and then lists commits that the base has too.
+
+    If there are any, one of them has no listed parent. A child of a merge base is never one.
+    """
+    cleared = {commit.id for commit in commits} | set(merge_bases)
+    return any(
+        repository.ask("merge-base", "--is-ancestor", commit.id, base) is not None
+        for commit in commits
+        if cleared.isdisjoint(commit.parents)
+    )
+
+
+def _require_whole(repository: Repository, found: Range) -> None:
+    with open(os.path.join(repository.common_dir, "shallow"), encoding="ascii") as file:
+        edges = set(file.read().split())
+    suspects = [commit.id for commit in found.commits]
+    if found.base and found.head and suspects:
+        # A cut on the base's side may hide that the base already has some of these commits, if it is younger.
+        oldest = min(_dates(repository, found.head, found.base).values())
+        suspects += [c for c, date in _dates(repository, found.base, found.head).items() if date > oldest]
+    for commit in suspects:
+        if commit in edges and b"\nparent " in repository.objects.read(commit).partition(b"\n\n")[0]:
+            raise IncompleteHistory(
+                f"this shallow clone's history is cut off inside the range, at {abbreviated(commit)}", _DEEPEN
+            )
+
+
+def _dates(repository: Repository, tip: str, excluded: str) -> dict[str, int]:
+    rows = repository.run("rev-list", "--timestamp", tip, f"^{excluded}", "--").decode().splitlines()
+    return {commit: int(date) for date, commit in map(str.split, rows)}

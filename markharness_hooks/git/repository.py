@@ -1,0 +1,124 @@
+"""One repository, asked through the `git` program, which reads every layout that Git can make."""
+
+import os
+import subprocess
+from functools import cached_property
+
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.objects import ObjectReader
+from markharness_hooks.git.program import failure, run_git
+from markharness_hooks.text import quoted
+
+# Git gives these to hooks. They describe the hook's repository, and would beat a change of directory.
+_PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+_PATHSPEC_VARIABLES = tuple(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+
+class Repository:
+    def __init__(self, directory: str, environment: dict[str, str]) -> None:
+        questions = "--show-toplevel --absolute-git-dir --git-common-dir --is-shallow-repository --show-object-format"
+        arguments = ["rev-parse", *questions.split(), "--verify", "--quiet", "HEAD^{commit}"]
+        answer = run_git(arguments, directory, environment)
+        lines = os.fsdecode(answer.stdout).split("\n")[:-1]
+        if len(lines) < 5:
+            raise failure(
+                answer.stderr,
+                "cannot open a Git working tree here",
+                "run this inside a Git checkout, or make one with `git init`",
+            )
+        self.top = os.path.realpath(lines[0])
+        self.git_dir = lines[1]
+        self.common_dir = os.path.join(directory, lines[2])
+        self.is_shallow = lines[3] == "true"
+        self.object_format = lines[4]
+        self.head = lines[5] if len(lines) > 5 else None
+        self.empty_tree = _EMPTY_TREES[self.object_format]
+        self.environment = environment
+        if "GIT_DIR" in environment:
+            environment["GIT_WORK_TREE"] = self.top
+
+    @classmethod
+    def containing(cls, directory: str) -> "Repository":
+        environment = {name: value for name, value in os.environ.items() if name not in _PATHSPEC_VARIABLES}
+        environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_REPLACE_OBJECTS="1", GIT_TERMINAL_PROMPT="0")
+        inherited = {name: os.path.abspath(environment.pop(name)) for name in _PATH_VARIABLES if environment.get(name)}
+        if inherited:
+            hooked = cls(os.getcwd(), environment | inherited)
+            if hooked.path_of(directory) is not None:
+                return hooked
+        return cls(directory, environment)
+
+    @property
+    def is_committing(self) -> bool:
+        return "GIT_INDEX_FILE" in self.environment
+
+    @cached_property
+    def objects(self) -> ObjectReader:
+        return ObjectReader(self.top, self.environment, self.common_dir, self.object_format)
+
+    def close(self) -> None:
+        self.objects.close()
+
+    def path_of(self, location: str) -> str | None:
+        """A place on disk as a path from the top level ("" for the top itself), or None if it is outside."""
+        real = os.path.realpath(location)
+        if os.path.normcase(real) == os.path.normcase(self.top):
+            return ""
+        inside = os.path.join(self.top, "")
+        if not os.path.normcase(real).startswith(os.path.normcase(inside)):
+            return None
+        return real[len(inside) :].replace(os.sep, "/")
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        return run_git(list(arguments), self.top, self.environment, stdin)
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        answer = self.attempt(*arguments, stdin=stdin)
+        if answer.returncode:
+            raise failure(answer.stderr, f"`git {arguments[0]}` failed")
+        return answer.stdout
+
+    def ask(self, *arguments: str) -> str | None:
+        """The output of a command that answers "no" by failing."""
+        answer = self.attempt(*arguments)
+        return None if answer.returncode else os.fsdecode(answer.stdout).rstrip("\n")
+
+    def setting(self, name: str) -> str | None:
+        return self.ask("config", "--get", name)
+
+    def branch(self) -> str | None:
+        ref = self.ask("symbolic-ref", "--quiet", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
+
+    def find_commit(self, ref: str) -> str | None:
+        if ref == "HEAD":
+            return self.head
+        if ref.startswith(("-", "^")) or "\0" in ref:
+            return None
+        # Two steps, because a suffix would become part of the pattern in `:/text`.
+        target = self.ask("rev-parse", "--verify", "--quiet", ref)
+        return target and self.ask("rev-parse", "--verify", "--quiet", f"{target}^{{commit}}")
+
+    def commit(self, ref: str) -> str:
+        found = self.find_commit(ref)
+        if found:
+            return found
+        if ref == "HEAD":
+            raise CannotCheck("this branch has no commit yet", "commit first, with `git commit`")
+        fetch = "git fetch --unshallow --tags" if self.is_shallow else "git fetch --tags"
+        raise CannotCheck(
+            f"{quoted(ref)} names no commit in this clone",
+            f"check the spelling against `git branch --all`, or get it with `{fetch}`",
+        )
+
+    def merge_heads(self) -> list[str]:
+        """The other parents of the commit being made, if it is a merge."""
+        try:
+            with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+                return [self.commit(ref) for ref in file.read().split()]
+        except FileNotFoundError:
+            return []

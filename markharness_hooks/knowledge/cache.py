@@ -1,0 +1,148 @@
+"""Results kept between runs, as checksummed JSON in one SQLite file under the Git directory.
+
+The cache is disposable: any trouble with it is a miss, never an error.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from markharness_hooks import limits
+
+if TYPE_CHECKING:
+    import sqlite3
+
+MOST_BYTES = 768 * limits.MIB
+_VERSIONS_KEPT = 2
+_KEYS_PER_QUERY = 900
+_WAIT_SECONDS = 2.0
+# The code whose results are stored. The package's version number would miss a change between releases.
+_SHAPING_PACKAGES = ("", "adapters", "analysis", "git", "knowledge", "runner")
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def encoded(value: Any) -> bytes:
+    return _to_json(value).encode()
+
+
+class Cache:
+    """Without a folder it remembers for this run only."""
+
+    def __init__(self, folder: str | None) -> None:
+        self._path = folder and os.path.join(folder, f"{_code_fingerprint()}.sqlite")
+        self._connection: sqlite3.Connection | None = None
+        self._unsaved: dict[str, bytes] = {}
+
+    def get(self, key: str) -> bytes | None:
+        return self.get_each([key]).get(key)
+
+    def get_each(self, keys: Iterable[str]) -> dict[str, bytes]:
+        found, wanted = {}, []
+        for key in keys:
+            if key in self._unsaved:
+                found[key] = self._unsaved[key]
+            else:
+                wanted.append(key)
+        if wanted and self._path and (self._connection or os.path.exists(self._path)):
+            with self._database() as connect:
+                for start in range(0, len(wanted), _KEYS_PER_QUERY):
+                    some = [_stored_key(key) for key in wanted[start : start + _KEYS_PER_QUERY]]
+                    query = f"SELECT key, checksum, value FROM entries WHERE key IN ({','.join('?' * len(some))})"
+                    for key, checksum, value in connect().execute(query, some):
+                        if type(key) is type(value) is bytes and checksum == zlib.crc32(value, zlib.crc32(key)):
+                            found[key.decode("utf-8", "surrogatepass")] = value
+        return found
+
+    def put(self, key: str, value: bytes) -> None:
+        self._unsaved[key] = value
+
+    def remembered(self, key: str, compute: Callable[[], Any]) -> Any:
+        """Always what JSON makes of the value, so that a hit and a miss cannot differ."""
+        stored = self.get(key)
+        if stored is None:
+            self._unsaved[key] = stored = encoded(compute())
+        return json.loads(stored)
+
+    def close(self) -> None:
+        if self._path and self._unsaved:
+            with self._database() as connect:
+                self._make_room(self._path)
+                with connect() as transaction:
+                    transaction.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", self._rows())
+        self._disconnect()
+
+    def _rows(self) -> Iterator[tuple[bytes, int, bytes]]:
+        for name in sorted(self._unsaved):
+            key, value = _stored_key(name), self._unsaved[name]
+            yield key, zlib.crc32(value, zlib.crc32(key)), value
+
+    def _make_room(self, path: str) -> None:
+        if os.path.exists(path):
+            if os.path.getsize(path) > MOST_BYTES:
+                self._discard(path)
+            return
+        folder = os.path.dirname(path)
+        os.makedirs(folder, exist_ok=True)
+        others = sorted((entry.path for entry in os.scandir(folder)), key=os.path.getmtime, reverse=True)
+        for stale in others[_VERSIONS_KEPT - 1 :]:
+            os.remove(stale)
+
+    @contextmanager
+    def _database(self) -> Iterator[Callable[[], "sqlite3.Connection"]]:
+        import sqlite3
+
+        path = self._path or ""
+
+        def connect() -> sqlite3.Connection:
+            if self._connection is None:
+                self._connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
+                # Checksums catch what a power cut could tear, so nothing needs to wait for the disk.
+                self._connection.executescript(
+                    "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;"
+                    "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
+                )
+            return self._connection
+
+        try:
+            yield connect
+        except (sqlite3.Error, OSError, ValueError) as error:
+            passing = (
+                sqlite3.SQLITE_BUSY,
+                sqlite3.SQLITE_READONLY,
+                sqlite3.SQLITE_CANTOPEN,
+                sqlite3.SQLITE_FULL,
+            )
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in passing:
+                self._disconnect()
+                self._path = None
+            else:
+                self._discard(path)
+
+    def _discard(self, path: str) -> None:
+        self._disconnect()
+        with suppress(OSError):
+            os.remove(path)
+
+    def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            connection.close()
+
+
+def _stored_key(key: str) -> bytes:
+    return key.encode("utf-8", "surrogatepass")
+
+
+def _code_fingerprint() -> str:
+    package = os.path.dirname(os.path.dirname(__file__))
+    checksum = 0
+    for name in _SHAPING_PACKAGES:
+        folder = os.path.join(package, name)
+        for module in sorted(module for module in os.listdir(folder) if module.endswith(".py")):
+            with open(os.path.join(folder, module), "rb", buffering=0) as file:
+                checksum = zlib.crc32(file.read(), checksum)
+    return f"{checksum:08x}"

@@ -1,0 +1,50 @@
+"""What counts as a requirement's content. Seals are made of these digests, so they can never change."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from markharness_hooks.text import collapsed
+
+if TYPE_CHECKING:
+    from markharness_hooks.adapters.strictdoc import Node
+
+_canonical_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+
+
+def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
+    kept = ((name, _collapsed(value)) for name, value in fields.items() if name not in ("id", "uid", *ignored))
+    return {name: value for name, value in kept if value}
+
+
+def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:
+    """With its white space as written."""
+    fields = sorted((list(field) for field in node.fields if field[0] not in ignored), key=lambda field: field[0])
+    return [node.tag, fields, [] if "RELATIONS" in ignored else list(node.relations)]
+
+
+def native_digest(fields: dict[str, Any], ignored: Collection[str]) -> str:
+    return _digest("native", native_content(fields, ignored))
+
+
+def node_digests(node: "Node", ignored: Collection[str]) -> tuple[str, str]:
+    """The digest that counts, and one that also sees white space."""
+    content = node_content(node, ignored)
+    return _digest("node", _collapsed(content)), _digest("node", content)
+
+
+def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
+    return _digest("file", [blob_id, source_key])
+
+
+def _collapsed(value: Any) -> Any:
+    if isinstance(value, str):
+        return collapsed(value)
+    if isinstance(value, list):
+        return [_collapsed(item) for item in value]
+    return {key: _collapsed(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def _digest(kind: str, content: Any) -> str:
+    return hashlib.sha256(f"{kind}\0{_canonical_json(content)}".encode()).hexdigest()

@@ -1,0 +1,86 @@
+"""Requirements, features, behaviors, scenarios and the test cases that they make."""
+
+import hashlib
+import json
+from typing import Any, NamedTuple
+
+_URL_NAMESPACE = bytes.fromhex("6ba7b8119dad11d180b400c04fd430c8")
+_compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Entity(NamedTuple):
+    id: str
+    uid: str | None
+    path: str  # From the Git top level.
+    oid: str
+    fields: dict[str, Any]
+
+    @property
+    def is_external(self) -> bool:
+        return self.fields.get("source") == "external"
+
+
+class Case(NamedTuple):
+    id: str
+    feature: Entity
+    behavior: Entity
+    scenario: Entity
+
+    @property
+    def uid(self) -> str | None:
+        return self.scenario.uid and case_uid(self.scenario.uid)
+
+    @property
+    def path(self) -> str:
+        return self.scenario.path
+
+    @property
+    def label(self) -> str:
+        return str(self.scenario.fields.get("label", self.id))
+
+    @property
+    def requirement_uids(self) -> list[str]:
+        """The scenario's own links replace the feature's."""
+        own: list[str] | None = self.scenario.fields.get("requirement_uids")
+        return own or self.feature.fields["requirement_uids"]
+
+    @property
+    def axes(self) -> list[str]:
+        return sorted({*self.feature.fields.get("axis", ()), *self.behavior.fields.get("axis", ())})
+
+    @property
+    def phases(self) -> list[dict[str, list[str]]]:
+        return expanded_phases(self.scenario.fields["phases"], self.behavior.fields["procedures"])
+
+    @property
+    def revision(self) -> str:
+        return case_revision(self.phases)
+
+
+def case_id(feature_id: str, behavior_id: str, scenario_id: str) -> str:
+    return f"tc-{feature_id}-{behavior_id}-{scenario_id}"
+
+
+def case_uid(scenario_uid: str) -> str:
+    return _uuid5(f"markharness:case_uid:v3\0{scenario_uid}")
+
+
+def case_revision(phases: list[dict[str, list[str]]]) -> str:
+    return _uuid5(f"markharness:case_revision:v1\0{_compact_json(phases)}")
+
+
+def expanded_phases(phases: list[dict[str, Any]], procedures: dict[str, Any]) -> list[dict[str, list[str]]]:
+    expanded = []
+    for phase in phases:
+        steps: list[str] = []
+        for step in phase["steps"]:
+            steps += procedures[step["use"]]["steps"] if "use" in step else (step["action"],)
+        expanded.append({"steps": steps, "results": phase["results"]})
+    return expanded
+
+
+def _uuid5(name: str) -> str:
+    """`uuid.uuid5(NAMESPACE_URL, name)` at a third of the cost, without that module's slow import."""
+    digits = hashlib.sha1(_URL_NAMESPACE + name.encode(), usedforsecurity=False).hexdigest()
+    variant = "89ab"[int(digits[16], 16) & 3]
+    return f"{digits[:8]}-{digits[8:12]}-5{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:32]}"

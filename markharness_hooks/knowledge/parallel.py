@@ -1,0 +1,81 @@
+"""Spreads a large parse over the machine's cores. A small one is not worth starting processes for."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from markharness_hooks.progress import progress
+
+PARALLEL_FROM_FILES = 1500
+_FILES_PER_BATCH = 250
+_MOST_WORKERS = 8
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_work: Callable[[Sequence[object]], object]
+
+
+def parse_in_batches(
+    work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job], file_count: int
+) -> list[Result]:
+    """`work` turns a batch of jobs into one result each. It must be picklable."""
+    size = max(1, len(jobs) * _FILES_PER_BATCH // max(1, file_count))
+    batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
+    workers = min(_cores(), _MOST_WORKERS) if file_count >= PARALLEL_FROM_FILES else 1
+    results: list[Result] = []
+    with progress("Reading knowledge", len(jobs)) as advance:
+        for batch in _on_workers(work, batches, workers) if workers > 1 else map(work, batches):
+            results += batch
+            advance(len(batch))
+    return results
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _on_workers(
+    work: Callable[[Sequence[Job]], list[Result]], batches: list[Sequence[Job]], workers: int
+) -> Iterator[list[Result]]:
+    import pickle
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    done = 0
+    try:
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(pickle.dumps(work),))
+        try:
+            for results in pool.map(_run_batch, batches):
+                done += 1
+                yield results  # type: ignore[misc]
+        finally:
+            pool.shutdown(cancel_futures=True)
+    except (BrokenProcessPool, NotImplementedError, OSError):
+        # Some sandboxes allow no semaphores or no further processes.
+        yield from map(work, batches[done:])
+
+
+def _start_worker(pickled_work: bytes) -> None:
+    """The work is pickled even for a forked worker, so that it drops the parent's open pipes."""
+    import gc
+    import pickle
+    import signal
+    import threading
+
+    global _work
+    _work = pickle.loads(pickled_work)
+    gc.disable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_batch(batch: Sequence[object]) -> object:
+    return _work(batch)

@@ -1,0 +1,161 @@
+"""Units: the folders and files that are parsed, cached and replaced as a whole."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from markharness_hooks.git.trees import SYMLINK
+from markharness_hooks.knowledge.entities import Entity
+from markharness_hooks.knowledge.faults import Fault
+from markharness_hooks.text import nearest, quoted
+
+_YAML_ENDINGS = (".yml", ".yaml", ".yml.txt", ".yaml.txt")
+_NO_UID = Fault(
+    "missing-uid",
+    "there is no `uid`, so a rename loses track of this and no review of it can be recorded",
+    "give it one with `markharness-hooks validate --fix`",
+)
+
+
+class File(NamedTuple):
+    mode: str
+    oid: str
+    fields: dict[str, Any]
+    faults: list[Fault]
+
+    @property
+    def is_usable(self) -> bool:
+        return bool(self.fields) and not (self.faults and any(fault.blocking for fault in self.faults))
+
+
+class Unit(ABC):
+    FOLDER: ClassVar[str]  # The section of `.markharness/` that holds units of this kind.
+    DEPTH: ClassVar[int] = 1  # How far below it each one lies.
+    COLUMNS: ClassVar[tuple[str, ...]]  # What the index lists of it, besides "faults".
+
+    def __init__(self, root: str, path: str, files: dict[str, File]) -> None:
+        self.root = root
+        self.path = path
+        self.files = files
+
+    @staticmethod
+    @abstractmethod
+    def kind_of(path: str) -> str | None:
+        """The record that a file at this path holds, if any."""
+
+    @abstractmethod
+    def _facts(self, column: str) -> list[str]: ...
+
+    @abstractmethod
+    def _faults_between_files(self) -> Iterator[tuple[str, Fault]]: ...
+
+    def facts(self, column: str) -> list[str]:
+        if column == "faults":
+            return sorted({"blocking" if fault.blocking else "other" for _, fault in self.faults})
+        return self._facts(column)
+
+    @cached_property
+    def faults(self) -> list[tuple[str, Fault]]:
+        """All that can be told without looking at another unit, by path."""
+        found = []
+        for path, file in self.files.items():
+            if file.faults:
+                found += [(path, fault) for fault in file.faults]
+            elif not file.mode.startswith("100"):
+                found.append((path, self._not_a_file(path, file)))
+        return found + list(self._faults_between_files())
+
+    def _not_a_file(self, path: str, file: File) -> Fault:
+        what = "symlink" if file.mode == SYMLINK else "submodule"
+        if self.kind_of(path):
+            message = f"this is a {what}, and only regular files are read"
+            return Fault("misnamed-file", message, "replace it with the file itself", blocking=True)
+        return Fault("skipped-link", f"this {what} is not followed", "move its content here if it is knowledge")
+
+
+class KnowledgeUnit(Unit):
+    """A folder of entities."""
+
+    RECORD_NAMES: ClassVar[tuple[str, ...]]
+
+    @property
+    @abstractmethod
+    def placed(self) -> list[str]:
+        """The record files that lie where they belong, usable or not."""
+
+    def entity(self, path: str) -> Entity | None:
+        file = self.files.get(path)
+        if file is None or not file.is_usable:
+            return None
+        return Entity(file.fields["id"], file.fields.get("uid"), path, file.oid, file.fields)
+
+    def _facts(self, column: str) -> list[str]:
+        records = [self.files[path].fields for path in self.placed]
+        if column == "identity":
+            return [f"{fields['uid']} {fields['id']}" for fields in records if fields.get("uid") and "id" in fields]
+        if column == "axis":
+            return sorted({axis for fields in records for axis in fields.get("axis", ())})
+        return [fields[column] for fields in records if fields.get(column)]
+
+    def _faults_between_files(self) -> Iterator[tuple[str, Fault]]:
+        placed = set(self.placed)
+        for path in self.placed:
+            if not self.files[path].fields.get("uid") and self.files[path].is_usable:
+                yield path, _NO_UID
+        others = [path for path in self.files if path not in placed]
+        misnamed = {path: fault for path in others if (fault := self._misnamed(path))}
+        yield from misnamed.items()
+        already_blamed = tuple(f"{path.rpartition('/')[0]}/" for path in misnamed if path != self.path)
+        for path in others:
+            if path not in misnamed and self.kind_of(path) and not path.startswith(already_blamed):
+                yield path, self._orphaned(path)
+
+    def _misnamed(self, path: str) -> Fault | None:
+        folder, _, name = path.rpartition("/")
+        if name == "condition.yml":
+            return legacy_layout("`condition.yml` belongs to")
+        ending = next((ending for ending in _YAML_ENDINGS if name.lower().endswith(ending)), "")
+        stem = name.lower().removesuffix(ending)
+        if path == self.path and ending:
+            right = f"{self.RECORD_NAMES[0]}.yml"
+            message = f"{quoted(name)} is not read: each {self.RECORD_NAMES[0]} needs a folder of its own"
+            return Fault("misnamed-file", message, f"move it to {quoted(f'{stem}/{right}')}", blocking=True)
+        if self.kind_of(path):
+            return None
+        meant = stem if stem in self.RECORD_NAMES else None
+        if ending and not meant and not any(f"{folder}/{record}.yml" in self.files for record in self.RECORD_NAMES):
+            meant = nearest(stem, self.RECORD_NAMES)
+        if meant is None:
+            return None
+        message = f"{quoted(name)} is not read: only `{meant}.yml` is"
+        return Fault("misnamed-file", message, f"rename it to `{meant}.yml` with `git mv`", blocking=True)
+
+    @staticmethod
+    def _orphaned(path: str) -> Fault:
+        name = path.rpartition("/")[2]
+        homes = {
+            "requirement.yml": "`knowledge/requirements/<requirement>/`",
+            "feature.yml": "`knowledge/features/<feature>/`",
+            "behavior.yml": "a folder below a `feature.yml`, outside any other behavior",
+            "scenario.yml": "a folder below a `behavior.yml`, outside any other scenario",
+        }
+        message = f"this `{name}` is not read: it belongs in {homes[name]}"
+        return Fault("orphaned-file", message, "move it there, or add the parent's file", blocking=True)
+
+
+def knowledge_kind(path: str) -> str | None:
+    return _KINDS_BY_NAME.get(path[path.rfind("/") + 1 :])
+
+
+_KINDS_BY_NAME = {f"{kind}.yml": kind for kind in ("requirement", "feature", "behavior", "scenario")}
+
+
+def legacy_layout(evidence: str, route: tuple[str, ...] = ()) -> Fault:
+    return Fault(
+        "legacy-layout",
+        f"{evidence} the layout before markharness v2, which is not read",
+        "author the knowledge again with `markharness-hooks knowledge reconcile`, and replace `.markharness/schema/`",
+        route,
+        blocking=True,
+    )
