@@ -24,9 +24,7 @@ def checked_path(path: str | PurePath) -> str:
         if part.lower() in _RESERVED:
             raise Refused(f"{text!r} uses the reserved name `{part}`", "choose another name")
         if len(part.encode(errors="replace")) > _LONGEST_NAME:
-            raise Refused(
-                f"{text!r} holds a name too long for a file", f"shorten it to at most {_LONGEST_NAME} bytes"
-            )
+            raise Refused(f"{text!r} holds a name too long for a file", f"shorten it to at most {_LONGEST_NAME} bytes")
     return text
 
 

@@ -31,9 +31,7 @@ class Journal:
         self._plan = plan
         self._root = plan.root(project_root)
 
-    def commit(
-        self, contents: Iterable[tuple[bytes | None, int | None]], advance: Callable[[], None]
-    ) -> None:
+    def commit(self, contents: Iterable[tuple[bytes | None, int | None]], advance: Callable[[], None]) -> None:
         """`contents` has each step's data and permissions. `advance` is called twice for each step."""
         try:
             self._stage(contents, advance)
@@ -59,9 +57,7 @@ class Journal:
         self._close(self._plan.vacated_folders)
         return "finished"
 
-    def _stage(
-        self, contents: Iterable[tuple[bytes | None, int | None]], advance: Callable[[], None]
-    ) -> None:
+    def _stage(self, contents: Iterable[tuple[bytes | None, int | None]], advance: Callable[[], None]) -> None:
         self._folder.mkdir()
         _save(self._folder / ".gitignore", b"*\n")
         files = Confined(self._root)
@@ -136,8 +132,7 @@ class Journal:
         self._close(self._plan.new_folders)
         if edited:
             raise Refused(
-                "an interrupted write was undone, except in files that were edited since: "
-                + ", ".join(sorted(edited)),
+                "an interrupted write was undone, except in files that were edited since: " + ", ".join(sorted(edited)),
                 "they may hold part of that write: check them with `git diff`, then run the command again",
             )
         return "undone"

@@ -153,9 +153,7 @@ class Transaction:
             (vacated if action == "remove" else needed).update(parents(path))
             steps.append(Step(path, digest(self._files[path].old), digest(self._files[path].new)))
         if clashes := needed.intersection(kept.values()):
-            raise Refused(
-                f"{min(clashes)} would be both a file and a folder", "give one of them another name"
-            )
+            raise Refused(f"{min(clashes)} would be both a file and a folder", "give one of them another name")
         new_folders = [folder for folder in needed if not self._disk.has_folder(folder)]
         return Plan(self._levels_up, steps, new_folders, list(vacated))
 

@@ -29,9 +29,7 @@ def edit_fields(
         root = parse(text)
     except (UnicodeDecodeError, Unreadable) as error:
         cause = error if isinstance(error, Unreadable) else "it is not UTF-8"
-        raise Refused(
-            f"cannot edit {path}: {cause}", "mend the file; `markharness-hooks validate` says how"
-        ) from error
+        raise Refused(f"cannot edit {path}: {cause}", "mend the file; `markharness-hooks validate` says how") from error
     changes = {key: _plain(value) for key, value in changes.items()}
     intended = {key: value for key, value in root.value.items() if key not in changes} | as_read(changes)
     if intended == root.value:

@@ -47,8 +47,7 @@ def match_fields(old: Sequence[str], new: Sequence[str]) -> Matching:
 
 def match_items(old_items: Sequence[object], new_items: Sequence[object]) -> Matching:
     old, new = (
-        [json.dumps(item, sort_keys=True, ensure_ascii=False) for item in items]
-        for items in (old_items, new_items)
+        [json.dumps(item, sort_keys=True, ensure_ascii=False) for item in items] for items in (old_items, new_items)
     )
     pairs = _equal_pairs(old, new)
     matching = Matching(dict(pairs))

@@ -26,9 +26,7 @@ _NOT_TEXT_IN_YAML_1_1 = re.compile(
 
 
 def upstream_reads_bare(text: str) -> bool:
-    return not (
-        _NEEDS_ESCAPE.search(text) or _READS_AS_SYNTAX.search(text) or _NOT_TEXT_UPSTREAM.fullmatch(text)
-    )
+    return not (_NEEDS_ESCAPE.search(text) or _READS_AS_SYNTAX.search(text) or _NOT_TEXT_UPSTREAM.fullmatch(text))
 
 
 def bare_or_quoted(text: str, *, flow: bool = False) -> str:

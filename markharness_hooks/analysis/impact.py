@@ -1,0 +1,214 @@
+"""The Change Impact report as plain values: its JSON, and what every other format is rendered from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from markharness_hooks.analysis.alignment import Alignment, Pair, Side, State
+from markharness_hooks.analysis.confirmations import Confirmation, Ledger
+from markharness_hooks.analysis.pins import Pin, pins_of
+from markharness_hooks.analysis.seals import suggested_line
+from markharness_hooks.analysis.structure import Link, Structure
+from markharness_hooks.analysis.wording import requirement_differences, step_differences
+from markharness_hooks.findings import severity_of
+from markharness_hooks.git.ranges import WORKTREE, Range
+from markharness_hooks.knowledge.entities import Case, Entity
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.text import shortened
+
+PRODUCER = "markharness-hooks"
+# Goes up when the same commits can get another verdict.
+RULE_VERSION = 1
+
+Record = dict[str, Any]
+
+
+class UnreadableFile(NamedTuple):
+    commit: str
+    path: str
+    reason: str
+
+
+class Assessment(NamedTuple):
+    """All that is known of one project over one range."""
+
+    range: Range
+    alignment: Alignment
+    ledger: Ledger
+    unreadable: Sequence[UnreadableFile]
+    config_changed: bool
+
+
+def impact_report(assessment: Assessment) -> Record:
+    span, alignment, ledger, unreadable, config_changed = assessment
+    project = alignment.project
+    structure = Structure(alignment)
+    pins = pins_of(project)
+    states = Counter(pair.state for pair in alignment.pairs)
+    affected = {case.id: case for case in (*(pair.case for pair in alignment.pairs), *alignment.changed_cases)}
+    paired = {(pair.requirement.uid, pair.case.scenario.uid) for pair in alignment.pairs}
+    return {
+        "schema_version": 1,
+        "record_kind": "change_impact_worktree" if span.ends_uncommitted else "change_impact",
+        "rule_version": RULE_VERSION,
+        "base_commit": span.base,
+        "head_commit": WORKTREE if span.ends_uncommitted else span.head,
+        "requirements": _requirements(alignment, structure),
+        "stale_pins": [_pin(pin, project) for pin in pins if pin.is_stale],
+        "rejected_trailers": [
+            {"commit": commit.id, "line": shortened(trailer.text, 300), "reason": no.reason, "help": no.help}
+            for commit, trailer, no in ledger.rejected
+        ],
+        "producer": PRODUCER,
+        "project": project.root or ".",
+        "merge_base": span.merge_bases[0] if span.merge_bases else None,
+        "merge_bases": list(span.merge_bases),
+        "commit_count": len(span.commits),
+        "config_changed": config_changed,
+        "counts": {state.value: states[state] for state in State},
+        "affected_cases": [_case(affected[case_id]) for case_id in sorted(affected)],
+        "changed_cases": [
+            _case(case) | {"path": case.path, "change": _kind(change), "differences": step_differences(case, change)}
+            for case in alignment.changed_cases
+            if (change := alignment.case_change(case))
+        ],
+        **_structure(structure),
+        "missing_sources": [_pin(pin, project) for pin in pins if pin.rule == "missing-source"],
+        "void_trailers": [_trailer(each) for each in ledger.confirmations if each.voided_by],
+        "other_confirmations": [
+            _trailer(each) for each in ledger.confirmations if not each.voided_by and each.review[:2] not in paired
+        ],
+        "uncounted_trailers": [
+            {"commit": commit.id, "line": shortened(line.text, 300), "reason": line.reason, "help": line.help}
+            for commit, line in ledger.uncounted
+        ],
+        "unreadable_files": [file._asdict() for file in unreadable],
+    }
+
+
+def has_findings(report: Mapping[str, Any]) -> bool:
+    """Whether a pair is not confirmed, or `pins` has an error."""
+    open_pairs = report["counts"][State.UNCONFIRMED] + report["counts"][State.FOLLOWED_UP]
+    pins = (*report["stale_pins"], *report["missing_sources"])
+    return bool(open_pairs) or any(pin["severity"] == "error" for pin in pins)
+
+
+def _requirements(alignment: Alignment, structure: Structure) -> list[Record]:
+    project = alignment.project
+    pairs = defaultdict(list)
+    for pair in alignment.pairs:
+        pairs[pair.requirement.path].append(pair)
+    feature_paths = [change.after.path for change in structure.changed_features if change.after]
+    linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.cases_by_link if uid}
+    listed = {r.path: r for r in (*alignment.changed_requirements, *project.requirements_with("uid", linked))}
+    records = []
+    for requirement in sorted(listed.values(), key=lambda requirement: requirement.id):
+        change = alignment.requirement_change(requirement)
+        source = project.source_text(requirement) if requirement.is_external else None
+        records.append(
+            _requirement(requirement)
+            | {
+                "source": requirement.fields["source"],
+                "spec_changed": change is not None,
+                "feature_ids": [feature.id for feature in project.features_of(requirement)],
+                "cases": [_pair(pair, project) for pair in pairs.get(requirement.path, ())],
+                "label": project.title_of(requirement),
+                "path": requirement.path,
+                "change": change and _kind(change),
+                "differences": requirement_differences(project, requirement, change) if change else [],
+                "source_text": source
+                and {
+                    "path": source.path,
+                    "line": source.node and source.node.line,
+                    "whole_file_reason": source.whole_file_reason,
+                },
+            }
+        )
+    return records
+
+
+def _pair(pair: Pair, project: Snapshot) -> Record:
+    case, confirmation = pair.case, pair.confirmed_by
+    void = None if confirmation else pair.last_void
+    return {
+        "case_id": case.id,
+        "case_uid": case.uid,
+        "case_changed": pair.case_change is not None,
+        "status": pair.state.value,
+        "label": case.label,
+        "path": case.path,
+        "feature_id": case.feature.id,
+        "confirmed_by": confirmation and _signature(confirmation),
+        "voided_by": void.voided_by.id if void and void.voided_by else None,
+        "trailer": None if confirmation else suggested_line(project, pair.requirement, case),
+    }
+
+
+def _structure(structure: Structure) -> Record:
+    return {
+        "changed_features": [
+            {"feature_id": feature.id, "feature_uid": feature.uid, "path": feature.path}
+            | {"change": "modified" if old and new else "added" if new else "removed"}
+            for old, new, *_ in structure.changed_features
+            if (feature := new or old)
+        ],
+        "cases_without_requirement": [_case(case) for case in structure.cases_without_requirement],
+        "added_links": [_link(link) for link in structure.added_links],
+        "removed_links": [_link(link) for link in structure.removed_links],
+        "removed_cases": [
+            _case(case) | {"path": case.path, "requirement_ids": [requirement.id for requirement in requirements]}
+            for case, requirements in structure.removed_cases
+        ],
+        "removed_requirements": [
+            _requirement(requirement) | {"path": requirement.path, "case_ids": [case.id for case in cases]}
+            for requirement, cases in structure.removed_requirements
+        ],
+        "requirements_without_case": [_requirement(each) for each in structure.requirements_without_case],
+        "requirements_that_lost_last_case": [_requirement(each) for each in structure.lost_last_case],
+        "renames": [rename._asdict() for rename in structure.renames],
+        "formatting_only": [_requirement(each) for each in structure.formatting_only],
+        "sources_without_change": structure.sources_without_change,
+    }
+
+
+def _pin(pin: Pin, project: Snapshot) -> Record:
+    severity = severity_of(str(pin.rule), project.config.rules)
+    return {
+        "requirement_id": pin.requirement.id,
+        "source_locator": pin.requirement.fields["source_locator"],
+        "pinned_revision": pin.revision,
+        "head_revision": pin.source.oid,
+        "rule": pin.rule,
+        "severity": severity.value if severity else "off",
+        "path": pin.requirement.path,
+        "moved_to": pin.moved_to and pin.moved_to.path,
+    }
+
+
+def _signature(confirmation: Confirmation) -> Record:
+    commit = confirmation.commit
+    return {"commit": commit.id, "author": commit.author, "sealed": confirmation.trailer.seal is not None}
+
+
+def _trailer(confirmation: Confirmation) -> Record:
+    record = {"requirement_id": confirmation.review.requirement_id, "case_id": confirmation.review.case_id}
+    record |= _signature(confirmation) | {"line": confirmation.trailer.text}
+    if confirmation.voided_by:
+        return record | {"voided_by": confirmation.voided_by.id, "reason": confirmation.void_reason}
+    return record
+
+
+def _kind(change: Side) -> str:
+    return "added" if change.is_new else "modified"
+
+
+def _requirement(requirement: Entity) -> Record:
+    return {"requirement_id": requirement.id, "requirement_uid": requirement.uid}
+
+
+def _case(case: Case) -> Record:
+    return {"case_id": case.id, "case_uid": case.uid}
+
+
+def _link(link: Link) -> Record:
+    return _requirement(link.requirement) | _case(link.case)

@@ -1,0 +1,41 @@
+"""The digest that ties a trailer to the text that was read. It lives in people's history and can never change."""
+
+import hashlib
+
+from markharness_hooks.analysis.trailers import SEAL_DIGITS, trailer_line, upstream_trailer_line
+from markharness_hooks.knowledge.config import DEFAULTS
+from markharness_hooks.knowledge.entities import Case, Entity
+from markharness_hooks.knowledge.snapshot import Snapshot
+
+
+def seal_of(project: Snapshot, requirement: Entity, case: Case) -> str:
+    parts = (requirement.uid, project.content_digest(requirement, DEFAULTS), case.uid, case.revision)
+    text = "\0".join(("markharness-hooks:seal:v1", *map(str, parts)))
+    return hashlib.sha256(text.encode()).hexdigest()[:SEAL_DIGITS]
+
+
+def why_unconfirmable(project: Snapshot, requirement: Entity, case: Case) -> tuple[str, str] | None:
+    """The cause and the remedy, if no trailer can confirm this pair as it is."""
+    if case.scenario.uid is None:
+        return f"`{case.id}` has no `uid`", "give it one with `markharness-hooks validate --fix`"
+    if requirement.is_external and project.source_text(requirement).oid is None:
+        return (
+            f"the source file of `{requirement.id}` is missing",
+            "run `markharness-hooks pins` and mend that first",
+        )
+    return None
+
+
+def sealed_line(project: Snapshot, requirement: Entity, case: Case) -> str:
+    return trailer_line(requirement.id, case.id, seal_of(project, requirement, case))
+
+
+def suggested_line(project: Snapshot, requirement: Entity, case: Case) -> str | None:
+    """The trailer that would confirm the pair, in the project's style."""
+    if why_unconfirmable(project, requirement, case):
+        return None
+    if project.config.trailer_style == "upstream":
+        return upstream_trailer_line(requirement.id, case.id)
+    if project.config.seal == "off":
+        return trailer_line(requirement.id, case.id, None)
+    return sealed_line(project, requirement, case)

@@ -1,0 +1,40 @@
+"""Rewrites stale pins in the working tree."""
+
+from pathlib import Path
+
+from markharness_hooks.analysis.pins import Pin, pins_of
+from markharness_hooks.authoring.transaction import Transaction
+from markharness_hooks.authoring.yaml_edit import edit_fields
+from markharness_hooks.errors import Refused
+from markharness_hooks.findings import severity_of
+from markharness_hooks.knowledge.paths import to_root
+from markharness_hooks.knowledge.records import REQUIREMENT
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.rules import Severity
+from markharness_hooks.text import quoted
+
+
+def repin(project: Snapshot, *, everything: bool) -> list[str]:
+    """Returns the files that changed. A node that moved to another file is followed."""
+    pins = [pin for pin in pins_of(project) if pin.moved_to or _is_due(pin, project, everything)]
+    if not pins:
+        return []
+    changed = []
+    with Transaction(Path(project.files.repository.top, project.root)) as writes:
+        for pin in pins:
+            path = pin.requirement.path
+            original = writes.read(to_root(project.root, path))
+            if original is None:
+                raise Refused(f"{quoted(path)} is not in the working tree", "check it out, then repin")
+            values = {"source_revision": (pin.moved_to or pin.source).oid}
+            if pin.moved_to:
+                values["source_locator"] = to_root(project.root, str(pin.moved_to.path))
+            edited = edit_fields(original, values, list(REQUIREMENT.fields), path=path)
+            writes.write(to_root(project.root, path), edited)
+            changed += [path] if edited != original else []
+    return changed
+
+
+def _is_due(pin: Pin, project: Snapshot, everything: bool) -> bool:
+    above_note = (Severity.ERROR, Severity.WARNING)
+    return pin.is_stale and (everything or severity_of(str(pin.rule), project.config.rules) in above_note)

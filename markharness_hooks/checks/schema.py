@@ -1,0 +1,156 @@
+"""`validate`: every file is well formed, and every reference between files holds."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from markharness_hooks import limits
+from markharness_hooks.findings import Finding
+from markharness_hooks.knowledge.faults import Fault
+from markharness_hooks.knowledge.paths import MARKER, in_project
+from markharness_hooks.knowledge.places import Places
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.knowledge.soundness import (
+    Problem,
+    Record,
+    later_holders,
+    records_in,
+    records_that_may_hold,
+    repeated,
+    structural_problems,
+    unit_problems,
+)
+from markharness_hooks.text import did_you_mean, quoted, shared_start, shortened
+
+
+def check(project: Snapshot) -> Iterator[Finding]:
+    uid_mode, marker_problems = _read_marker(project)
+    sections = (
+        *(project.requirement_units, project.feature_units, project.axis_units),
+        *(project.binding_units, project.release_units, project.event_units),
+    )
+    problems = chain(
+        marker_problems,
+        *(unit_problems(section, "blocking", "other") for section in sections),
+        structural_problems(project),
+        _axes(project),
+        _links(project),
+        _forks(project),
+        _bindings(project),
+        _identities(project),
+    )
+    places = Places(project.files.repository.objects)
+    findings = []
+    for path, oid, fault in sorted(problems, key=lambda problem: problem.path):
+        finding = places.finding(path, oid, fault)
+        findings.append(finding._replace(rule="uid-required") if uid_mode and fault.rule == "missing-uid" else finding)
+    return iter(sorted(findings, key=lambda finding: finding.place[:3]))
+
+
+def _read_marker(project: Snapshot) -> tuple[bool, list[Problem]]:
+    """Whether `config.toml` sets UID mode, and what is wrong with it."""
+    import tomllib
+
+    path = in_project(project.root, MARKER)
+    entry = project.files.entry(path)
+    [data] = project.files.repository.objects.read_each([entry.oid], limits.CONFIG_BYTES) if entry else [b""]
+    try:
+        if data is None:
+            raise ValueError(f"it is larger than {limits.CONFIG_BYTES // 1024} KiB")
+        identity = tomllib.loads(data.decode("utf-8-sig")).get("identity")
+    except (ValueError, RecursionError) as error:
+        cause = "it is not UTF-8" if isinstance(error, UnicodeError) else shortened(str(error), 120)
+        fault = Fault("invalid-value", f"not valid TOML: {cause}", "mend it; `schema_version = 1` alone is enough")
+        return False, [Problem(path, None, fault)]
+    return isinstance(identity, dict) and identity.get("mode") == "uid", []
+
+
+def _axes(project: Snapshot) -> Iterator[Problem]:
+    registered = project.axis_units.values("id")
+    if ids := repeated(registered):
+        units = project.axis_units.units_that_may_hold("id", ids)
+        axes = [Record(unit.path, unit.files[unit.path].oid, unit.fields) for unit in units if unit.fields]
+        for record, first in later_holders(axes, "id"):
+            message = f"the axis {quoted(record.fields['id'])} is also registered by {quoted(first.path)}"
+            yield Problem(record.path, record.oid, Fault("duplicate-id", message, "remove one of them", ("id",)))
+    used = {*project.requirement_units.values("axis"), *project.feature_units.values("axis")}
+    if unknown := used.difference(registered):
+        for record, position, axis in _items(records_that_may_hold(project, "axis", unknown), "axis", unknown):
+            help = did_you_mean(axis, registered, f"register it with {quoted(f'markharness-hooks axes add {axis}')}")
+            fault = Fault("unknown-axis", f"the axis {quoted(axis)} is not registered", help, ("axis", position))
+            yield Problem(record.path, record.oid, fault)
+
+
+def _links(project: Snapshot) -> Iterator[Problem]:
+    uids = project.requirement_units.values("uid")
+    dangling = set(project.feature_units.values("link")).difference(uids)
+    if not dangling:
+        return
+    helps = {link: _link_help(project, link, uids) for link in dangling}
+    records = records_in(project.feature_units.units_that_may_hold("link", dangling))
+    for record, position, link in _items(records, "requirement_uids", dangling):
+        message = f"no requirement has the UID {quoted(link)}"
+        yield Problem(
+            record.path,
+            record.oid,
+            Fault("dangling-link", message, helps[link], ("requirement_uids", position)),
+        )
+
+
+def _link_help(project: Snapshot, link: str, uids: list[str]) -> str:
+    for requirement in project.requirements_named(link):
+        if requirement.uid:
+            return f"link to {quoted(requirement.id)} by its UID: write `{requirement.uid}`"
+        return f"links use UIDs; give {quoted(requirement.id)} one with `markharness-hooks validate --fix`"
+    remove = "remove the link, or restore the requirement"
+    # UIDs issued together share their first half, so only a single slip is evidence of which one was meant.
+    slips = [uid for uid in uids if (uid[:13] == link[:13] or uid[-12:] == link[-12:]) and _is_one_slip(link, uid)]
+    if len(slips) != 1:
+        return remove
+    return f"did you mean `{slips[0]}`? Otherwise {remove}"
+
+
+def _is_one_slip(typed: str, uid: str) -> bool:
+    start = shared_start(typed, uid)
+    return any(typed[start + here :] == uid[start + there :] for here, there in ((1, 1), (0, 1), (1, 0)))
+
+
+def _forks(project: Snapshot) -> Iterator[Problem]:
+    ids = project.feature_units.values("id")
+    if unknown := set(project.feature_units.values("forked_from")).difference(ids):
+        for path, oid, fields in records_in(project.feature_units.units_that_may_hold("forked_from", unknown)):
+            if path.endswith("/feature.yml") and (origin := fields.get("forked_from")) in unknown:
+                help = did_you_mean(str(origin), ids, "name an existing feature's id, or remove the line")
+                message = f"no feature has the id {quoted(str(origin))}"
+                yield Problem(path, oid, Fault("unknown-feature", message, help, ("forked_from",)))
+
+
+def _bindings(project: Snapshot) -> Iterator[Problem]:
+    unknown = set(project.binding_units.values("case_uid"))
+    if unknown:
+        unknown.difference_update(project.feature_units.values("case_uid"))
+    for unit in project.binding_units.units_that_may_hold("case_uid", unknown) if unknown else ():
+        if (uid := unit.fields.get("case_uid")) in unknown:
+            message = f"no test case has the UID {quoted(str(uid))}"
+            fault = Fault("unknown-case", message, "delete this binding, or restore the scenario", ("case_uid",))
+            yield Problem(unit.path, unit.files[unit.path].oid, fault)
+
+
+def _identities(project: Snapshot) -> Iterator[Problem]:
+    replayed = set(project.event_units.values("identity"))
+    if replayed:
+        replayed.difference_update(
+            project.requirement_units.values("identity"), project.feature_units.values("identity")
+        )
+    # What is left was renamed by hand, or deleted.
+    recorded_ids = dict(identity.split(" ", 1) for identity in replayed)
+    for path, oid, fields in records_that_may_hold(project, "uid", set(recorded_ids)) if recorded_ids else ():
+        if "id" in fields and (recorded := recorded_ids.get(fields.get("uid", ""))):
+            message = f"the id is {quoted(fields['id'])}, but its identity events end at {quoted(recorded)}"
+            help = "record the rename with `markharness-hooks validate --fix`, or put the old id back"
+            yield Problem(path, oid, Fault("identity-mismatch", message, help, ("id",)))
+
+
+def _items(records: Iterator[Record], field: str, wanted: set[str]) -> Iterator[tuple[Record, int, str]]:
+    for record in records:
+        found = [(record, at, item) for at, item in enumerate(record.fields.get(field, ())) if item in wanted]
+        yield from found[: limits.FAULTS_PER_FILE]

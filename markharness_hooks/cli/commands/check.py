@@ -1,0 +1,26 @@
+"""Run all four checks on every project: validate and pins on the files, trailers and alignment on the range."""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from markharness_hooks.cli.options import add_check_options, add_file_options, add_range_options, workspace_of
+from markharness_hooks.cli.verdict import print_verdict
+from markharness_hooks.runner.branch import open_branch
+from markharness_hooks.runner.range_checks import check_all
+
+EXAMPLE = "markharness-hooks check --base origin/main --format sarif > findings.sarif"
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_range_options(parser)
+    add_file_options(parser)
+    add_check_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with workspace_of(arguments) as workspace:
+        # Whichever commit is named is the one that all four checks judge.
+        head = arguments.head or arguments.at
+        files = workspace.files(at=None if arguments.staged else arguments.at or head, staged=arguments.staged)
+        open_range = partial(open_branch, workspace, arguments.base, head, wherever_run=True)
+        return print_verdict(check_all(workspace, workspace.projects(files, wherever_run=True), open_range), arguments)

@@ -1,0 +1,45 @@
+"""Find external requirements whose source changed after they were pinned, or is missing."""
+
+from argparse import ArgumentParser, Namespace
+
+from markharness_hooks.cli.options import add_check_options, add_file_options, files_of, workspace_of
+from markharness_hooks.cli.output import print_notice
+from markharness_hooks.cli.verdict import print_verdict
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.findings import Verdict
+from markharness_hooks.runner.file_checks import pins
+from markharness_hooks.runner.workspace import Workspace
+from markharness_hooks.text import printable
+
+EXAMPLE = "markharness-hooks pins --fix"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--fix", action="store_true", help="repin in the working tree; exit 1 if a file changed")
+    parser.add_argument("--all", action="store_true", help="with --fix, also repin those whose own text is unchanged")
+    add_file_options(parser)
+    add_check_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.all and not arguments.fix:
+        raise CannotCheck("`--all` only widens `--fix`", "run `markharness-hooks pins --fix --all`")
+    if arguments.fix and arguments.at:
+        raise CannotCheck("`--fix` edits the working tree, not a commit", "leave out `--at`")
+    with workspace_of(arguments) as workspace:
+        repinned = _fix(workspace, arguments) if arguments.fix else False
+        files = workspace.working_files() if repinned else files_of(arguments, workspace)
+        return max(print_verdict(Verdict(pins(workspace, workspace.projects(files))), arguments), int(repinned))
+
+
+def _fix(workspace: Workspace, arguments: Namespace) -> bool:
+    from markharness_hooks.authoring.repin import repin
+
+    paths = []
+    for project in workspace.projects(files_of(arguments, workspace)):
+        paths += repin(project, everything=arguments.all)
+    for path in paths:
+        print_notice(f"repinned {printable(path)}")
+    if paths:
+        print_notice("Stage the change with `git add`. A repin is not a review: the pairs still need confirming.")
+    return bool(paths)

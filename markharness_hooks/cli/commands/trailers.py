@@ -1,0 +1,36 @@
+"""Check the Spec-Reviewed trailers of a commit message against the staged files, and seal them.
+
+Without a message file, check the trailers of a range.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from markharness_hooks.cli.options import add_check_options, add_range_options, workspace_of
+from markharness_hooks.cli.verdict import print_verdict
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.findings import Verdict
+
+EXAMPLE = "markharness-hooks trailers .git/COMMIT_EDITMSG\nmarkharness-hooks trailers --base origin/main"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("message_file", nargs="?", metavar="MESSAGE_FILE", help="as Git passes to a commit-msg hook")
+    parser.add_argument("--commit-msg", action="store_true", help="without a file, find the message being written")
+    add_range_options(parser)
+    add_check_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    is_message = arguments.message_file is not None or arguments.commit_msg
+    if is_message and (arguments.base or arguments.head):
+        raise CannotCheck("a message file and a range exclude each other", "leave out `--base` and `--head`")
+    with workspace_of(arguments) as workspace:
+        if is_message:
+            from markharness_hooks.runner.message_check import check_message
+
+            return print_verdict(Verdict(check_message(workspace, arguments.message_file)), arguments)
+        from markharness_hooks.runner.branch import open_branch
+        from markharness_hooks.runner.range_checks import trailers
+
+        branch = open_branch(workspace, arguments.base, arguments.head)
+        return print_verdict(Verdict(trailers(branch), branch.range), arguments)

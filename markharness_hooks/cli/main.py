@@ -1,0 +1,51 @@
+"""The program's entry point, and the one boundary at which failures become messages and exit codes."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from markharness_hooks.cli.output import prepare_streams, report_stop
+from markharness_hooks.cli.parser import parse_arguments
+from markharness_hooks.errors import CannotCheck, Stop
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = None
+    try:
+        arguments = parse_arguments(sys.argv[1:] if argv is None else list(argv))
+        code: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return code
+    except SystemExit as end:  # argparse has printed the help or a usage error.
+        return int(end.code or 0)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except Stop as stop:
+        return report_stop(stop, arguments)
+    except Exception as error:
+        if os.environ.get("MARKHARNESS_HOOKS_TRACEBACK"):
+            raise
+        if isinstance(error, OSError):
+            return report_stop(CannotCheck(str(error), "mend that, and run the command again"), arguments)
+        help = "this is a bug; please report it with the output under `MARKHARNESS_HOOKS_TRACEBACK=1`"
+        return report_stop(CannotCheck(f"internal error: {type(error).__name__}: {error}"[:300], help), arguments)
+
+
+def run() -> NoReturn:
+    # A run builds many small objects and drops few. Collecting them, on the way or at exit, only costs time.
+    gc.disable()
+    prepare_streams()
+    code = main()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            code = code or _PIPE_CLOSED
+    os._exit(code)

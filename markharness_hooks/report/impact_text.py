@@ -1,0 +1,86 @@
+"""Change Impact for a terminal."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from markharness_hooks.report.impact_notes import Report, other_notes, pin_notes, tally, trailer_notes
+from markharness_hooks.report.style import Style
+from markharness_hooks.report.word_diff import marked_words
+from markharness_hooks.text import abbreviated, counted
+
+_STATE_ROLES = {"unconfirmed": "error", "followed_up": "warning", "confirmed": "good"}
+_DETAIL = " " * 15
+
+
+def render_impact(report: Report, range_description: str, style: Style) -> str:
+    project = "" if report["project"] == "." else f" of {report['project']}"
+    lines = [style("strong", f"Change Impact{project}") + style(None, f": {range_description}")]
+    lines.append(", ".join(tally(report)) if report["commit_count"] else "The range is empty: nothing was compared.")
+    changed_cases = {case["case_id"]: case for case in report["changed_cases"]}
+    requirements = [each for each in report["requirements"] if each["spec_changed"] or each["cases"]]
+    for requirement in requirements:
+        lines += ["", *_requirement(requirement, changed_cases, style)]
+    if report["cases_without_requirement"]:
+        lines += ["", style("strong", "No requirement")]
+        for case in report["cases_without_requirement"]:
+            lines += [f"  {'':13}{case['case_id']}", *_steps(changed_cases[case["case_id"]], style)]
+    lines += _section("Pins", pin_notes(report, str), style)
+    if any(pin["severity"] in ("error", "warning") for pin in report["stale_pins"]):
+        lines.append("  After reading the change, repin with `markharness-hooks pins --fix`.")
+    lines += _section("Trailers", trailer_notes(report, str, abbreviated), style)
+    lines += _section("Also in this range", other_notes(report, str, abbreviated), style)
+    if trailers := [case["trailer"] for each in requirements for case in each["cases"] if case["trailer"]]:
+        heading = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review`, or commit:"
+        lines += ["", style("strong", heading), "", *trailers]
+    elif report["commit_count"] and len(lines) == 2:
+        lines[1] = "The range touches no requirement and no test case."
+    return "\n".join(lines) + "\n"
+
+
+def wording_lines(differences: Iterable[Mapping[str, Any]], style: Style) -> Iterator[str]:
+    for difference in differences:
+        yield style("faint", difference["field"])
+        before, after = difference["before"] or "", difference["after"] or ""
+        emphasise = style.colour and before and after
+        marked = marked_words(before, after) if emphasise else ([(before, False)], [(after, False)])
+        for sign, role, text, pieces in zip("-+", ("removed", "added"), (before, after), marked, strict=True):
+            painted = "".join(
+                "\n".join(style(f"{role}-words" if differs else role, line) for line in piece.split("\n"))
+                for piece, differs in pieces
+            )
+            yield from (f"{style(role, sign)} {line}" for line in painted.split("\n") if text)
+
+
+def _requirement(requirement: Report, changed_cases: Mapping[str, Report], style: Style) -> Iterator[str]:
+    what = {None: "unchanged", "added": "new", "modified": "changed"}[requirement["change"]]
+    title = f"  {requirement['label']}" if requirement["label"] else ""
+    yield f"{style('strong', requirement['requirement_id'])}{style(None, title)}  ({what})"
+    source = requirement["source_text"]
+    if source and source["path"] and requirement["spec_changed"]:
+        where = f"{source['path']}:{source['line']}" if source["line"] else source["path"]
+        whole = f" (the whole file counts: {source['whole_file_reason']})" if source["whole_file_reason"] else ""
+        yield f"    {style('faint', where + whole)}"
+    yield from (f"    {line}" for line in wording_lines(requirement["differences"], style))
+    for case in requirement["cases"]:
+        state = style(_STATE_ROLES[case["status"]], f"{case['status'].replace('_', ' '):13}")
+        changed = changed_cases.get(case["case_id"])
+        remarks = [] if changed is None else ["new" if changed["change"] == "added" else "changed"]
+        if by := case["confirmed_by"]:
+            remarks.append(f"by {by['author']} in {abbreviated(by['commit'])}{'' if by['sealed'] else ', unsealed'}")
+        if case["voided_by"]:
+            remarks.append(f"review voided by {abbreviated(case['voided_by'])}")
+        yield f"  {state}{case['case_id']}" + (style(None, f"  ({'; '.join(remarks)})") if remarks else "")
+        if changed:
+            yield from _steps(changed, style)
+
+
+def _steps(case: Report, style: Style) -> Iterator[str]:
+    for line in case["differences"]:
+        sign = "+" if line["change"] == "added" else "-"
+        for text in line["text"].rstrip("\n").split("\n"):
+            yield _DETAIL + style(line["change"], f"{sign} {line['kind']}: {text}")
+
+
+def _section(title: str, notes: Iterable[str], style: Style) -> Sequence[str]:
+    lines = [f"  {style(None, note)}" for note in notes]
+    return ["", style("strong", title), *lines] if lines else []

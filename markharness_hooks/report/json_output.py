@@ -1,0 +1,48 @@
+"""JSON as every command prints it, and the JSON of findings."""
+
+import json
+import re
+from typing import Any
+
+from markharness_hooks.findings import Finding, Verdict
+
+# JSON allows these raw, but a terminal would act on them, and UTF-8 cannot hold a lone surrogate.
+_STILL_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def render_json(value: Any, *, indent: int | None = 2) -> str:
+    text = json.dumps(value, indent=indent, ensure_ascii=False, check_circular=False)
+    if not text.isascii() or "\x7f" in text:
+        text = _STILL_TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return text + "\n"
+
+
+def findings_record(verdict: Verdict) -> dict[str, Any]:
+    record = {
+        "schema_version": 1,
+        "record_kind": "findings",
+        "findings": list(map(_finding, verdict.findings)),
+    }
+    if span := verdict.range:
+        record["range"] = {
+            "base_commit": span.base,
+            "head_commit": span.head,
+            "merge_bases": list(span.merge_bases),
+        }
+    if verdict.obstacle:
+        record["unchecked"] = {"message": verdict.obstacle.message, "help": verdict.obstacle.help}
+    return record
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    place = finding.place
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "message": finding.message,
+        "help": finding.full_help,
+        "path": place.path,
+        "line": place.line,
+        "column": place.column,
+        "commit": place.commit,
+    }

@@ -1,0 +1,110 @@
+"""Chooses what a branch is compared with when nobody says."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.repository import Repository
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.text import listed, quoted
+
+_USUAL_NAMES = ("main", "master")
+_SET_IT = "pass `--base REF`, set `base:` in `.markharness/hooks.yml`, or run `git remote set-head origin --auto`"
+
+
+class Base(NamedTuple):
+    """Without a commit, everything is new."""
+
+    name: str | None
+    commit: str | None
+
+
+class Push(NamedTuple):
+    """What pre-commit and prek tell a pre-push hook."""
+
+    head: str
+    previous: str | None
+    branch: str | None
+    remote: str | None
+    remote_ref: str | None
+
+    @classmethod
+    def from_environment(cls) -> "Push | None":
+        names = ("TO_REF", "FROM_REF", "LOCAL_BRANCH", "REMOTE_NAME", "REMOTE_BRANCH")
+        to, previous, local, remote, remote_ref = (os.environ.get(f"PRE_COMMIT_{name}") or None for name in names)
+        head = to or local  # A push that holds the root commit comes with neither end of the range.
+        branch = local.removeprefix("refs/heads/") if local and local.startswith("refs/heads/") else local
+        return cls(head, previous, branch, remote, remote_ref) if head else None
+
+
+def default_base(repository: Repository, projects: Sequence[Snapshot], head: str) -> Base:
+    found = next(_candidates(repository, projects, _branch_named(repository, head), None), None)
+    if found:
+        return found[1]
+    if repository.head is None:
+        return Base(None, None)
+    raise _no_base(repository)
+
+
+def base_of_push(repository: Repository, projects: Sequence[Snapshot], push: Push, named: str | None) -> Base:
+    """The branch that the push will merge into, so that the hook agrees with the pull request."""
+    what_it_adds = Base(None, push.previous and repository.commit(push.previous))
+    target = (push.remote_ref or "").removeprefix("refs/heads/")
+    if named and target not in (named, named.partition("/")[2]):
+        return Base(named, repository.commit(named))
+    if named or not target:  # `pre-commit run --from-ref A --to-ref B` names no branch.
+        return what_it_adds
+    for name, base in _candidates(repository, projects, _branch_named(repository, push.branch), push.remote):
+        if name != target:
+            return base
+        tracked = repository.find_commit(f"refs/remotes/{push.remote}/{target}")
+        # Pushed to a URL, pre-commit knows of no commit that the other side has.
+        return Base(f"{push.remote}/{target}", tracked) if tracked and not push.previous else what_it_adds
+    others = repository.run("for-each-ref", "--format=%(refname:lstrip=3)", f"refs/remotes/{push.remote}").split()
+    if {os.fsdecode(name) for name in others} <= {target, "HEAD"}:
+        return what_it_adds
+    raise _no_base(repository)
+
+
+def _branch_named(repository: Repository, ref: str | None) -> str | None:
+    return repository.branch() if ref == "HEAD" else ref and ref.removeprefix("refs/heads/")
+
+
+def _candidates(
+    repository: Repository, projects: Sequence[Snapshot], branch: str | None, remote: str | None
+) -> Iterator[tuple[str, Base]]:
+    """In order of preference, each with its branch's name on the remote."""
+    remotes = list(dict.fromkeys(filter(None, (remote, "origin"))))
+
+    def first_of(name: str, refs: list[str], origin: str) -> tuple[str, Base]:
+        for ref in refs:
+            if commit := repository.find_commit(ref):
+                return next((name.removeprefix(f"{r}/") for r in remotes if name.startswith(f"{r}/")), name), Base(
+                    ref, commit
+                )
+        raise CannotCheck(f"{origin} is {quoted(name)}, which names no commit here", "correct it, or run `git fetch`")
+
+    setting = f"branch.{branch}.markharnessBase"
+    if branch and (stacked := repository.setting(setting)):
+        yield first_of(stacked, [stacked, *(f"{r}/{stacked}" for r in remotes)], f"the Git setting {quoted(setting)}")
+    configured = sorted({project.config.base for project in projects if project.config.base})
+    if len(configured) > 1:
+        raise CannotCheck(f"the projects set different bases: {listed(configured)}", "pass `--base REF` or `-d DIR`")
+    for name in configured:
+        yield first_of(name, [*(f"{r}/{name}" for r in remotes), name], "`base` in `hooks.yml`")
+    if remote is None and branch and (tracked := repository.setting(f"branch.{branch}.remote")):
+        remotes.insert(0, tracked)
+    for each in remotes:
+        ref = repository.ask("symbolic-ref", "--quiet", f"refs/remotes/{each}/HEAD")
+        if ref and (commit := repository.find_commit(ref)):
+            yield ref.removeprefix(f"refs/remotes/{each}/"), Base(ref.removeprefix("refs/remotes/"), commit)
+    for folder in (*(f"refs/remotes/{each}/" for each in remotes), "refs/heads/"):
+        for name in _USUAL_NAMES:
+            if commit := repository.find_commit(folder + name):
+                yield name, Base((folder + name).split("/", 2)[2], commit)
+
+
+def _no_base(repository: Repository) -> CannotCheck:
+    fetch = "; this clone is shallow, so fetch that branch first" if repository.is_shallow else ""
+    return CannotCheck("cannot tell which branch to compare with: there is no `main` or `master`", _SET_IT + fetch)

@@ -1,0 +1,68 @@
+"""Runs the checks that read files: `validate` and `pins`."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from markharness_hooks.findings import Finding, Place, has_errors, judged
+from markharness_hooks.knowledge.discovery import is_project
+from markharness_hooks.knowledge.paths import JOURNAL, in_project
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.rules import Severity
+from markharness_hooks.runner.workspace import Workspace
+
+FileCheck = Callable[[Snapshot], Iterable[Finding]]
+
+
+def run_file_check(workspace: Workspace, projects: list[Snapshot], check: FileCheck) -> list[Finding]:
+    findings = []
+    for project in projects:
+        found = judged(check(project), project.config.rules)
+        if workspace.repository.is_committing and not project.files.is_commit and has_errors(found):
+            found = _excusing_inherited(found, workspace, project, check)
+        findings += found
+    return findings
+
+
+def validate(workspace: Workspace, projects: list[Snapshot]) -> list[Finding]:
+    from markharness_hooks.checks import schema
+
+    findings = run_file_check(workspace, projects, schema.check)
+    for project in projects:
+        journal = in_project(project.root, JOURNAL)
+        if not project.files.is_commit and os.path.lexists(workspace.location(journal)):
+            message = "a write to this project is under way or was interrupted, so its files may be half changed"
+            help = "run `markharness-hooks validate --fix`, which completes or undoes it"
+            findings += judged([Finding("interrupted-write", message, help, Place(journal))], project.config.rules)
+    return findings
+
+
+def pins(workspace: Workspace, projects: list[Snapshot]) -> list[Finding]:
+    from markharness_hooks.checks import pins
+
+    return run_file_check(workspace, projects, pins.check)
+
+
+def _excusing_inherited(
+    findings: list[Finding], workspace: Workspace, project: Snapshot, check: FileCheck
+) -> list[Finding]:
+    """Nobody's commit is blocked by an error that a parent already has."""
+    repository = workspace.repository
+    inherited: Counter[tuple[str, str | None, str]] = Counter()
+    for parent in filter(None, (repository.head, *repository.merge_heads())):
+        files = project.files.of_commit(parent)
+        if is_project(files, project.root):
+            earlier = workspace.snapshot(project.root, files)
+            earlier.config = project.config
+            inherited |= Counter(map(_identity, check(earlier)))
+    excused = []
+    for finding in findings:
+        inherited[_identity(finding)] -= 1
+        if finding.severity is Severity.ERROR and inherited[_identity(finding)] >= 0:
+            finding = finding._replace(severity=Severity.WARNING, message=f"{finding.message} (already committed)")
+        excused.append(finding)
+    return excused
+
+
+def _identity(finding: Finding) -> tuple[str, str | None, str]:
+    return finding.rule, finding.place.path, finding.message

@@ -1,0 +1,69 @@
+"""Walks a range by tree diffs, from its head backwards, and caches what each commit shows."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from markharness_hooks.analysis.changes import Comparison
+from markharness_hooks.analysis.confirmations import CommitFacts, commit_facts
+from markharness_hooks.analysis.targets import Rejection, Review
+from markharness_hooks.analysis.trailers import Message
+from markharness_hooks.git.ranges import WORKTREE, Commit
+from markharness_hooks.git.trees import Changes
+from markharness_hooks.knowledge.cache import encoded
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.progress import progress
+
+
+def compared_with(project: Snapshot, tree: str, between_trees: Changes | None = None) -> Comparison:
+    """From the project in `tree` to `project`."""
+    files = project.files.of_tree(tree)
+    changes = project.files.changes_to(files, between_trees)
+    return Comparison(project.at(files, changes), project, changes.keys())
+
+
+def facts_of(project: Snapshot, commits: Sequence[Commit], messages: Mapping[str, Message]) -> dict[str, CommitFacts]:
+    """`project` is at the last of `commits`."""
+    cache, config = project.library.cache, project.config
+    settings = json.dumps([project.root, config.granularity, config.ignore_fields, config.seal, config.trailer_style])
+    # A shallow clone shows a commit without its parents.
+    keys = {commit.id: f"commit {commit.id} {len(commit.parents)} {settings}" for commit in commits}
+    stored = cache.get_each(keys.values())
+    facts = {commit: _decoded(stored[key]) for commit, key in keys.items() if key in stored}
+    unknown = [commit for commit in reversed(commits) if commit.id not in facts]
+    with progress("Reading commits", len(unknown)) as advance:
+        for commit, comparisons in _walk(project, unknown, {commit.id: commit.tree for commit in commits}):
+            facts[commit.id] = commit_facts(messages[commit.id], comparisons)
+            if commit.id != WORKTREE and not project.files.repository.objects.on_disk:
+                cache.put(keys[commit.id], encoded(facts[commit.id]))
+            advance(1)
+    return facts
+
+
+def _walk(
+    project: Snapshot, commits: Sequence[Commit], known_trees: Mapping[str, str]
+) -> Iterator[tuple[Commit, list[Comparison]]]:
+    """Each commit against each of its parents. One snapshot is moved along; none is ever loaded whole."""
+    trees = project.files.trees
+    parent_trees = [[known_trees.get(p or "") or trees.of_commit(p) for p in c.parents or (None,)] for c in commits]
+    steps = []
+    tree = project.files.tree
+    for commit, parents in zip(commits, parent_trees, strict=True):
+        steps += [(tree, commit.tree), *((commit.tree, parent) for parent in parents)]
+        tree = parents[-1]
+    diffs = trees.diff_each(steps)
+    if diffs:
+        project.prepare(diffs)
+    next_diff = iter(diffs).__next__
+    here = project
+    for commit, parents in zip(commits, parent_trees, strict=True):
+        if jump := next_diff():
+            here = here.at(here.files.of_tree(commit.tree), jump)
+        comparisons = [compared_with(here, parent, next_diff()) for parent in parents]
+        yield commit, comparisons
+        here = comparisons[-1].before
+
+
+def _decoded(stored: bytes) -> CommitFacts:
+    outcomes, changed_uids, unreadable = json.loads(stored)
+    kinds = {len(kind._fields): kind for kind in (Review, Rejection)}
+    return CommitFacts([kinds[len(outcome)](*outcome) for outcome in outcomes], changed_uids, unreadable)

@@ -1,0 +1,94 @@
+"""Runs `trailers` on a message that is being written, against the files staged with it."""
+
+from functools import cached_property
+
+from markharness_hooks import limits
+from markharness_hooks.analysis.alignment import Alignment
+from markharness_hooks.analysis.changes import Comparison
+from markharness_hooks.analysis.confirmations import UNSEALED, is_broken_seal
+from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
+from markharness_hooks.analysis.trailers import Trailer, read_message
+from markharness_hooks.checks import trailers as check
+from markharness_hooks.findings import Finding, Place, has_errors, judged
+from markharness_hooks.git.files import Files
+from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.runner.history import compared_with
+from markharness_hooks.runner.message_file import MessageFile
+from markharness_hooks.runner.workspace import Workspace
+
+
+class _StagedProject:
+    def __init__(self, project: Snapshot, is_merge: bool) -> None:
+        self.project = project
+        self._is_merge = is_merge
+
+    @cached_property
+    def since_head(self) -> Comparison:
+        return compared_with(self.project, self.project.files.tree)
+
+    def resolve(self, trailer: Trailer) -> Outcome:
+        needs_changes = len(trailer.targets) == 1 and not self._is_merge
+        return resolve(trailer, self.project, self.since_head.changed_uids() if needs_changes else ())
+
+    def amend_would_resolve(self, trailer: Trailer) -> bool:
+        """A hook is not told of `--amend`, under which the commit also holds what HEAD changed."""
+        repository = self.project.files.repository
+        if len(trailer.targets) != 1 or self._is_merge or not repository.head or repository.find_commit("HEAD^2"):
+            return False
+        amended = compared_with(self.project, self.project.files.trees.of_commit(repository.find_commit("HEAD^")))
+        return isinstance(resolve(trailer, self.project, amended.changed_uids()), Review)
+
+    def unconfirmed_by(self, reviews: list[Review]) -> list[Finding]:
+        project, paths = self.project, list(self.project.files.uncommitted_paths)
+        knowledge = in_project(project.root, "knowledge/")
+        if self._is_merge or not paths:
+            return []
+        if not any(path.startswith(knowledge) for path in paths) and not project.requirements_with(
+            "source_path", paths
+        ):
+            return []
+        confirmed = {review[:2] for review in reviews}
+        pairs = Alignment(project, [self.since_head], ()).pairs
+        pairs = [pair for pair in pairs if (pair.requirement.uid, pair.case.scenario.uid) not in confirmed]
+        return judged([check.touched(pairs)], project.config.rules) if pairs else []
+
+
+def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
+    """Seals the accepted trailers in the file, unless the message is refused."""
+    file = MessageFile(workspace.repository, location)
+    chosen = workspace.projects(Files.staged(workspace.repository))
+    general_rules = chosen[0].config.rules
+    if file.is_too_long:
+        message = f"the message is longer than {limits.MESSAGE_BYTES // limits.MIB} MiB"
+        return judged([Finding("limit-exceeded", message, "shorten it", Place(file.path, 1, 1))], general_rules)
+    trailers, uncounted = read_message(file.text)
+    is_merge = bool(workspace.repository.merge_heads())
+    everyone = workspace.with_neighbours(chosen) if trailers else chosen
+    staged = {project.root: _StagedProject(project, is_merge) for project in everyone}
+    findings = judged((check.uncounted(line, file.path) for line in uncounted), general_rules)
+    reviews: list[Review] = []
+    sealed_lines: dict[int, str] = {}
+    seal_notes: list[Finding] = []
+    for trailer in trailers:
+        root, outcome = settle({root: each.resolve(trailer) for root, each in staged.items()})
+        owner = staged[chosen[0].root if root is None else root]
+        config = owner.project.config
+        if isinstance(outcome, Review) and config.seal == "required" and trailer.is_upstream and not trailer.seal:
+            outcome = UNSEALED._replace(suggestions=[check.sealed_form(outcome)])
+        if isinstance(outcome, Rejection):
+            lenient = root is not None and owner.amend_would_resolve(trailer)
+            findings += judged([check.rejected_in_message(trailer, outcome, file.path, lenient)], config.rules)
+        elif is_broken_seal(trailer, outcome):
+            findings += judged([check.broken_seal(trailer, outcome, file.path)], config.rules)
+        else:
+            reviews.append(outcome)
+            if not (trailer.seal or trailer.is_upstream or config.seal == "off"):
+                sealed_lines[trailer.line] = check.sealed_form(outcome)
+                seal_notes += judged([check.sealed(trailer, outcome, file.path)], config.rules)
+    if has_errors(findings):
+        return findings
+    if sealed_lines:
+        file.replace_lines(sealed_lines)
+    advice = [finding for project in chosen for finding in staged[project.root].unconfirmed_by(reviews)]
+    return findings + seal_notes + advice

@@ -1,0 +1,68 @@
+"""The file that Git hands to a commit-msg hook."""
+
+import os
+import re
+
+from markharness_hooks import limits
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.repository import Repository
+from markharness_hooks.text import quoted
+
+# `commit -v` puts a diff below this line, after whichever comment prefix is set.
+_SCISSORS = re.compile(rb"^[^\n]{1,20} -{24} >8 -{24}\r?$", re.MULTILINE)
+
+
+class MessageFile:
+    def __init__(self, repository: Repository, location: str | None) -> None:
+        self._location = location or _being_written(repository)
+        self.path = repository.path_of(self._location) or os.path.basename(self._location)
+        try:
+            with open(self._location, "rb") as file:
+                data = file.read(limits.MESSAGE_BYTES + 200)
+        except OSError as error:
+            raise CannotCheck(
+                f"cannot read the message file {quoted(self._location)}: {error.strerror}",
+                "pass the path that Git gives a commit-msg hook, or none to check a range",
+            ) from error
+        scissors = _SCISSORS.search(data) if b" >8 " in data else None
+        self._message = data[: scissors.start()] if scissors else data
+        self.is_too_long = len(self._message) > limits.MESSAGE_BYTES
+        self.text = "" if self.is_too_long else _decoded(self._message, repository)
+
+    def replace_lines(self, lines: dict[int, str]) -> None:
+        """Works on bytes, so that the rest of the message keeps its encoding and its line ends."""
+        rows = self._message.split(b"\n")
+        for number, line in lines.items():
+            rows[number - 1] = line.encode("ascii") + (b"\r" if rows[number - 1].endswith(b"\r") else b"")
+        import shutil
+
+        rewritten = f"{self._location}.{os.getpid()}.sealed"
+        try:
+            with open(self._location, "rb") as old, open(rewritten, "xb") as new:
+                new.write(b"\n".join(rows))
+                old.seek(len(self._message))
+                shutil.copyfileobj(old, new)
+            os.replace(rewritten, self._location)
+        except OSError as error:
+            raise CannotCheck(
+                f"cannot write the seal to {quoted(self._location)}: {error.strerror}",
+                "make the file writable, or set `seal: off` in `.markharness/hooks.yml`",
+            ) from error
+
+
+def _being_written(repository: Repository) -> str:
+    """pre-commit passes no path when the user's configuration has a top-level `files:` pattern."""
+    usual, merge = (os.path.join(repository.git_dir, name) for name in ("COMMIT_EDITMSG", "MERGE_MSG"))
+    return max(filter(os.path.exists, (usual, merge)), key=os.path.getmtime, default=usual)
+
+
+def _decoded(message: bytes, repository: Repository) -> str:
+    if b"\0" in message:
+        raise CannotCheck("the commit message holds NUL bytes, as UTF-16 does", "save it as UTF-8")
+    try:
+        return message.decode()
+    except UnicodeDecodeError:
+        try:
+            return message.decode(repository.setting("i18n.commitEncoding") or "utf-8", "replace")
+        except LookupError:
+            return message.decode("utf-8", "replace")

@@ -1,0 +1,84 @@
+"""Runs the checks that read a range, `trailers` and `alignment`, and all four checks together."""
+
+from collections.abc import Callable
+
+from markharness_hooks.checks import alignment as alignment_check
+from markharness_hooks.checks import trailers as trailers_check
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.findings import Finding, Place, Verdict, judged
+from markharness_hooks.knowledge.discovery import is_project, project_roots
+from markharness_hooks.knowledge.paths import MARKER, in_project
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.runner import file_checks
+from markharness_hooks.runner.bases import Push
+from markharness_hooks.runner.branch import Branch, open_push
+from markharness_hooks.runner.workspace import NoProject, Workspace
+
+
+def trailers(branch: Branch) -> list[Finding]:
+    findings = _if_empty(branch)
+    for project in branch.projects:
+        findings += judged(trailers_check.check_history(branch.ledger(project)), project.config.rules)
+    return _distinct(findings)
+
+
+def alignment(branch: Branch) -> list[Finding]:
+    findings = _if_empty(branch)
+    for project in branch.projects:
+        findings += judged(alignment_check.check(branch.assessment(project)), project.config.rules)
+    return findings + judged(_removed_projects(branch), branch.projects[0].config.rules)
+
+
+def alignment_of_push(workspace: Workspace, push: Push, base: str | None) -> Verdict:
+    try:
+        branch = open_push(workspace, push, base)
+    except NoProject:
+        # Such as a `gh-pages` branch. Only a repository with no project anywhere is a mistake.
+        project = workspace.projects(workspace.files())[0]
+        message = "the pushed commit holds no project, so nothing was compared"
+        return Verdict(judged([Finding("nothing-compared", message, None)], project.config.rules))
+    return Verdict(alignment(branch), branch.range)
+
+
+def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callable[[], Branch]) -> Verdict:
+    findings = file_checks.validate(workspace, projects) + file_checks.pins(workspace, projects)
+    branch = obstacle = None
+    try:
+        branch = open_range()
+        findings += trailers(branch)
+        findings += alignment(branch)
+    except NoProject:
+        message = "the project is not committed yet, so no range was compared"
+        findings += judged([Finding("nothing-compared", message, "commit it")], projects[0].config.rules)
+    except CannotCheck as error:
+        obstacle = error
+        findings += error.findings
+    return Verdict(_distinct(findings), branch.range if branch else None, obstacle)
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    """A trailer that belongs to no project is found by each of them."""
+    first: dict[tuple[str, str, Place], Finding] = {}
+    for finding in findings:
+        first.setdefault((finding.rule, finding.message, finding.place), finding)
+    return list(first.values())
+
+
+def _if_empty(branch: Branch) -> list[Finding]:
+    if branch.range.commits:
+        return []
+    help = "commit your change first, or name an earlier base with `--base REF`"
+    finding = Finding("nothing-compared", "the range holds no commit, so nothing was compared", help)
+    return judged([finding], branch.projects[0].config.rules)
+
+
+def _removed_projects(branch: Branch) -> list[Finding]:
+    head, cache = branch.projects[0].files, branch.workspace.cache
+    earlier = {root for files in branch.merge_bases.values() for root in project_roots(files, cache)}
+    message = "this project was removed or moved, so its pairs were not compared"
+    help = "if it moved, merge the move apart from any edit"
+    return [
+        Finding("removed-project", message, help, Place(in_project(root, MARKER)))
+        for root in sorted(earlier)
+        if not is_project(head, root)
+    ]
