@@ -48,8 +48,7 @@ SETTINGS = re.compile(r"\[(DOCUMENT|GRAMMAR|DOCUMENT_FROM_FILE)\][ \t]*")
 
 def document(choices):
     return b"".join(
-        LINES[choice % len(LINES)].encode() + b"\n" if choice < 128 else bytes([choice - 128])
-        for choice in choices
+        LINES[choice % len(LINES)].encode() + b"\n" if choice < 128 else bytes([choice - 128]) for choice in choices
     )
 
 
@@ -79,9 +78,7 @@ def check(data):
 def check_node(node, marker, body):
     """A node holds no word from outside its lines, and loses none from inside them."""
     identity = [(name, value) for name, value in [("MID", node.mid), ("UID", node.uid)] if value]
-    held = words(
-        " ".join([*(f"{name} {value}" for name, value in [*identity, *node.fields]), *node.relations])
-    )
+    held = words(" ".join([*(f"{name} {value}" for name, value in [*identity, *node.fields]), *node.relations]))
     if marker.rstrip(" \t") == "[FREETEXT]":
         held -= words("STATEMENT")
     else:

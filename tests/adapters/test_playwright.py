@@ -80,9 +80,7 @@ def test_a_run_of_one_passing_test(suffix):
 
 @both_formats
 def test_a_spec_repeated_for_each_project_is_one_test(suffix):
-    assert sorted(
-        (test.name, test.outcome.value) for test in read_report(REPORTS / f"run-1.48.{suffix}")
-    ) == [
+    assert sorted((test.name, test.outcome.value) for test in read_report(REPORTS / f"run-1.48.{suffix}")) == [
         ("fails in one project", "failed"),
         ("passes", "passed"),
         ("passes on retry", "flaky" if suffix == "json" else "passed"),

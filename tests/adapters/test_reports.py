@@ -26,9 +26,7 @@ def test_the_worst_outcome_wins():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
-@pytest.mark.parametrize(
-    ("name", "start"), [("run.json", "\n"), ("run.xml", '<?xml version="1.0" encoding="utf-8"?>')]
-)
+@pytest.mark.parametrize(("name", "start"), [("run.json", "\n"), ("run.xml", '<?xml version="1.0" encoding="utf-8"?>')])
 def test_neither_the_file_name_nor_a_powershell_redirect_matters(tmp_path, name, start, encoding):
     path = tmp_path / "report.txt"
     path.write_text(start + (REPORTS / name).read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")

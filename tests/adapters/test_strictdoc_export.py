@@ -162,12 +162,9 @@ def export(tmp_path_factory):
 def nodes_below(parent):
     for node in parent.get("NODES", []):
         relations = sorted(
-            ", ".join(f"{key}: {value}" for key, value in entry.items())
-            for entry in node.get("RELATIONS", [])
+            ", ".join(f"{key}: {value}" for key, value in entry.items()) for entry in node.get("RELATIONS", [])
         )
-        fields = {
-            key: node[key] for key in node.keys() - {"_TOC", "_NODE_TYPE", "LEVEL", "RELATIONS", "NODES"}
-        }
+        fields = {key: node[key] for key in node.keys() - {"_TOC", "_NODE_TYPE", "LEVEL", "RELATIONS", "NODES"}}
         yield node["_NODE_TYPE"], fields.pop("MID", None), fields.pop("UID", None), fields, tuple(relations)
         yield from nodes_below(node)
 

@@ -26,9 +26,7 @@ def test_an_issued_event_is_named_after_its_own_uid():
 def test_a_renamed_event_names_its_predecessor():
     previous = new_uid()
     event = renamed_event("scenario", ENTITY, previous=previous, from_id="a", to_id="b")
-    end = (
-        f"scenario\nprevious_identity_event_uid: {previous}\n{RECORDED}type: renamed\nfrom_id: a\nto_id: b\n$"
-    )
+    end = f"scenario\nprevious_identity_event_uid: {previous}\n{RECORDED}type: renamed\nfrom_id: a\nto_id: b\n$"
     assert re.search(end, event.data.decode())
 
 

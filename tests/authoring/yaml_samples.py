@@ -50,9 +50,7 @@ FIELDS = {
     "label": texts,
     "axis": st.lists(texts, max_size=4),
     "description": texts,
-    "procedures": st.dictionaries(
-        texts, st.fixed_dictionaries({"steps": st.lists(texts, max_size=2)}), max_size=2
-    ),
+    "procedures": st.dictionaries(texts, st.fixed_dictionaries({"steps": st.lists(texts, max_size=2)}), max_size=2),
     "phases": st.lists(
         st.fixed_dictionaries({"steps": st.lists(steps, max_size=3), "results": st.lists(texts, max_size=2)}),
         max_size=3,

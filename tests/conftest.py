@@ -1,0 +1,28 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fixtures.repo import Repo, on_branch
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty repository with no commit."""
+    return Repo.init(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def shop_template(tmp_path_factory):
+    return on_branch(tmp_path_factory.mktemp("template") / "shop")
+
+
+@pytest.fixture
+def shop(shop_template, tmp_path):
+    """The `shop` project committed on `main`, with the branch `work` checked out."""
+    return shop_template.beside(shutil.copytree(shop_template.path, tmp_path / "shop"))
