@@ -1,0 +1,110 @@
+"""A project's bindings and release scopes. Both are declarations: neither says that a case was run."""
+
+import posixpath
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from markharness_hooks.errors import CannotCheck, Stop
+from markharness_hooks.git.trees import FOLDER
+from markharness_hooks.knowledge.file_units import BindingUnit, FileUnit, ReleaseUnit
+from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.knowledge.places import Places
+from markharness_hooks.knowledge.records import RELEASE_ID
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.text import listed, quoted
+
+# What is left of a file name's 255 bytes beside `.yml`.
+_LONGEST_RELEASE_ID = 251
+
+
+class Binding(NamedTuple):
+    case_uid: str
+    mode: str
+    reference: str | None
+
+
+def bindings_of(project: Snapshot) -> dict[str, Binding]:
+    """By case UID, in that order. Raises `CannotCheck` if any file is malformed."""
+    _require_folder(project, BindingUnit.FOLDER)
+    return _bindings(project, project.binding_units.units())
+
+
+def binding_of(project: Snapshot, case_uid: str) -> Binding | None:
+    """Reads that one file only."""
+    return _bindings(project, _units_named(project, BindingUnit, case_uid)).get(case_uid)
+
+
+def scope_of(project: Snapshot, release_id: str) -> list[str] | None:
+    """The chosen case UIDs in file order, or None if the release is unrecorded.
+
+    Raises `CannotCheck` for a malformed file, or an id that no release can have.
+    """
+    require_release_id(release_id, CannotCheck)
+    units = _units_named(project, ReleaseUnit, release_id)
+    _require_well_formed(project, units)
+    return list(dict.fromkeys(units[0].fields["case_uids"])) if units else None
+
+
+def recorded_releases(project: Snapshot) -> list[str]:
+    folder = in_project(project.root, ReleaseUnit.FOLDER)
+    paths = filter(ReleaseUnit.kind_of, project.files.paths_under(folder))
+    return [posixpath.basename(path).removesuffix(".yml") for path in paths]
+
+
+def require_release_id(release_id: str, stop: type[Stop]) -> None:
+    """The id becomes a file name, so this comes before anything touches the disk."""
+    if RELEASE_ID.faults(release_id) or len(release_id) > _LONGEST_RELEASE_ID:
+        raise stop(
+            f"{quoted(release_id)} cannot be a release id",
+            f"use up to {_LONGEST_RELEASE_ID} lower-case ASCII letters, digits, `-` and `.`, "
+            "with no `.` first, as in `v1.4.0`",
+        )
+
+
+def reference_status(project: Snapshot, reference: str) -> str:
+    """`exists` only if the text is exactly the path of a file or folder; addresses are `not_checked`."""
+    if "://" in reference:
+        return "not_checked"
+    files, path = project.files, posixpath.join(project.root, reference)
+    # A folder that is not committed yet has no entry of its own.
+    found = reference and (files.entry(path) or any(each.startswith(f"{path}/") for each in files.uncommitted_paths))
+    return "exists" if found else "missing"
+
+
+def _bindings(project: Snapshot, units: list[BindingUnit] | list[FileUnit]) -> dict[str, Binding]:
+    _require_well_formed(project, units)
+    records = (fields for unit in units if (fields := unit.fields))
+    return {each["case_uid"]: Binding(each["case_uid"], each["mode"], each.get("reference")) for each in records}
+
+
+def _units_named(project: Snapshot, kind: type[FileUnit], name: str) -> list[FileUnit]:
+    """Without the section's index, which would parse every other file of the folder first."""
+    _require_folder(project, kind.FOLDER)
+    units = []
+    for ending in ("yml", "yaml"):
+        path = in_project(project.root, f"{kind.FOLDER}/{name}.{ending}")
+        if entry := project.files.entry(path):
+            documents = project.library.documents
+            documents.load([(kind.kind_of(path), entry)])
+            units.append(kind(project.root, path, {path: documents.file(kind.kind_of(path), entry)}))
+    return units
+
+
+def _require_folder(project: Snapshot, name: str) -> None:
+    path = in_project(project.root, name)
+    if (entry := project.files.entry(path)) and entry.mode != FOLDER:
+        raise CannotCheck(
+            f"{quoted(path)} is not a folder, and symlinks and submodules are not followed",
+            "put the folder itself here",
+        )
+
+
+def _require_well_formed(project: Snapshot, units: Iterable[FileUnit]) -> None:
+    faults = [(path, unit.files[path].oid, fault) for unit in units for path, fault in unit.faults if fault.blocking]
+    if faults:
+        places = Places(project.files.repository.objects)
+        raise CannotCheck(
+            f"these records are malformed: {listed(dict.fromkeys(path for path, _, _ in faults), 3)}",
+            "mend them, or write them again with `markharness-hooks binding set` or `release scope set`",
+            [places.finding(*each) for each in faults],
+        )
