@@ -15,7 +15,7 @@ VERDICT_KEYS = {"exit_code", "rules", "states", "json", "contains", "lacks", "fi
 
 @pytest.mark.golden_test("../fixtures/scenarios/*.yml")
 def test_scenario(golden, request, tmp_path):
-    project = golden.get("project") if "project" in golden.inputs else "shop"
+    project = golden.get("project", "shop")
     if project in ("shop", None):
         repo = request.getfixturevalue(project or "repo")
     else:
