@@ -3,13 +3,21 @@
 import hashlib
 
 from markharness_hooks.analysis.trailers import SEAL_DIGITS, trailer_line, upstream_trailer_line
-from markharness_hooks.knowledge.config import DEFAULTS
+from markharness_hooks.knowledge.config import Config
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.snapshot import Snapshot
 
+# Spelt out, so that a change of the defaults cannot reach a seal.
+_SETTINGS = Config(granularity="node", ignore_fields=("related_issues",))
+
+
+def requirement_digest(project: Snapshot, requirement: Entity) -> str:
+    """The content that a seal covers, whatever the project's settings."""
+    return project.content_digest(requirement, _SETTINGS)
+
 
 def seal_of(project: Snapshot, requirement: Entity, case: Case) -> str:
-    parts = (requirement.uid, project.content_digest(requirement, DEFAULTS), case.uid, case.revision)
+    parts = (requirement.uid, requirement_digest(project, requirement), case.uid, case.revision)
     text = "\0".join(("markharness-hooks:seal:v1", *map(str, parts)))
     return hashlib.sha256(text.encode()).hexdigest()[:SEAL_DIGITS]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from markharness_hooks.analysis.alignment import Side
 from markharness_hooks.knowledge.content import node_content
@@ -12,6 +12,7 @@ from markharness_hooks.knowledge.sources import Sources
 from markharness_hooks.text import collapsed, counted, shared_start, shortened
 
 _LONGEST_VALUE = 4000
+_LEAD_IN = 200
 _MOST_PASSAGES = 10
 # difflib is quadratic at worst. Past this, the middle of two texts counts as one replacement.
 _MOST_ITEMS_ALIGNED = 2000
@@ -19,19 +20,42 @@ _MOST_ITEMS_ALIGNED = 2000
 _Item = TypeVar("_Item")
 
 
+class ComparedField(NamedTuple):
+    """`before` equals `after` unless they differ in more than white space. What is absent is empty."""
+
+    field: str
+    before: str
+    after: str
+
+
+class ComparedStep(NamedTuple):
+    change: str  # "kept", "removed" or "added".
+    phase: int
+    kind: str
+    text: str
+
+
 def requirement_differences(project: Snapshot, requirement: Entity, change: Side) -> list[dict[str, str | None]]:
     """Each field that differs, with its wording before and after."""
-    earlier, old = change.comparison.before, change.before
-    assert not isinstance(old, Case)
-    if old and old.is_external and requirement.is_external:
-        was, now = earlier.source_text(old), project.source_text(requirement)
-        if was.oid and now.oid and was.oid != now.oid and not (was.node and now.node):
-            return _passages(project.library.sources, was.oid, now.oid)
-    before, after = wording_of(earlier, old) if old else {}, wording_of(project, requirement)
+    if blobs := _whole_files(project, requirement, change):
+        return _first_passages(project.library.sources, *blobs)
+    return [_difference(*each) for each in compared_wording(project, requirement, change) if each.before != each.after]
+
+
+def compared_wording(project: Snapshot, requirement: Entity, change: Side | None) -> list[ComparedField]:
+    """Every field that counts, at full length. Where a whole file counts, the passages that differ."""
+    if change and (blobs := _whole_files(project, requirement, change)):
+        return _passages(project.library.sources, *blobs)
+    before = after = wording_of(project, requirement)
+    if change and isinstance(change.before, Entity):
+        before = wording_of(change.comparison.before, change.before)
+    elif change:
+        before = {name: after[name] for name in ("source", "type") if name in after}
+    texts = ((name, before.get(name, "").strip("\n"), after.get(name, "").strip("\n")) for name in {**after, **before})
     return [
-        _difference(name, before.get(name), after.get(name))
-        for name in {**after, **before}
-        if collapsed(before.get(name, "")) != collapsed(after.get(name, "")) and (old or name not in ("source", "type"))
+        ComparedField(name, new if collapsed(old) == collapsed(new) else old, new)
+        for name, old, new in texts
+        if old or new
     ]
 
 
@@ -54,16 +78,24 @@ def wording_of(project: Snapshot, requirement: Entity) -> dict[str, str]:
 
 def step_differences(case: Case, change: Side) -> list[dict[str, Any]]:
     """The steps and results that were removed or added, in order."""
-    assert not isinstance(change.before, Entity)
-    before, after = _lines(change.before) if change.before else [], _lines(case)
-    found = []
+    return [
+        step._asdict() | {"text": shortened(step.text, _LONGEST_VALUE)}
+        for step in compared_steps(case, change)
+        if step.change != "kept"
+    ]
+
+
+def compared_steps(case: Case, change: Side | None) -> list[ComparedStep]:
+    """Every step and result, with the removed ones where they stood."""
+    before = after = _lines(case)
+    if change:
+        before = _lines(change.before) if isinstance(change.before, Case) else []
+    found, end = [], 0
     for gone, come in differing_runs([line[1:] for line in before], [line[1:] for line in after]):
-        for what, lines in (("removed", before[gone]), ("added", after[come])):
-            found += [
-                {"change": what, "phase": phase, "kind": kind, "text": shortened(text, _LONGEST_VALUE)}
-                for phase, kind, text in lines
-            ]
-    return found
+        for what, lines in (("kept", after[end : come.start]), ("removed", before[gone]), ("added", after[come])):
+            found += [ComparedStep(what, *line) for line in lines]
+        end = come.stop
+    return found + [ComparedStep("kept", *line) for line in after[end:]]
 
 
 def differing_runs(before: Sequence[_Item], after: Sequence[_Item]) -> Iterator[tuple[slice, slice]]:
@@ -91,24 +123,42 @@ def _lines(case: Case) -> list[tuple[int, str, str]]:
     ]
 
 
+def _whole_files(project: Snapshot, requirement: Entity, change: Side) -> tuple[str, str] | None:
+    """The two blobs, if the source text is a whole file on either side and they differ."""
+    old = change.before
+    if not (isinstance(old, Entity) and old.is_external and requirement.is_external):
+        return None
+    was, now = change.comparison.before.source_text(old), project.source_text(requirement)
+    return (was.oid, now.oid) if was.oid and now.oid and was.oid != now.oid and not (was.node and now.node) else None
+
+
 @lru_cache(16)
-def _passages(sources: Sources, old_oid: str, new_oid: str) -> list[dict[str, str | None]]:
+def _passages(sources: Sources, old_oid: str, new_oid: str) -> list[ComparedField]:
     old, new = sources.content(old_oid), sources.content(new_oid)
     if old is None or new is None or b"\0" in old or b"\0" in new:
-        return [_difference("binary or very large file", f"blob {old_oid}", f"blob {new_oid}")]
+        return [ComparedField("binary or very large file", f"blob {old_oid}", f"blob {new_oid}")]
     before, after = (data.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n") for data in (old, new))
-    runs = list(differing_runs(before, after))
     found = [
-        _difference(f"line {come.start + 1}", "\n".join(before[gone]), "\n".join(after[come]))
-        for gone, come in runs[:_MOST_PASSAGES]
+        ComparedField(f"line {come.start + 1}", *("\n".join(run).strip("\n") for run in (before[gone], after[come])))
+        for gone, come in differing_runs(before, after)
     ]
-    if len(runs) > _MOST_PASSAGES:
-        found.append(_difference(f"and {counted(len(runs) - _MOST_PASSAGES, 'more passage')}", None, None))
-    return found or [_difference("line ends or byte order mark", None, None)]
+    return found or [ComparedField("line ends or byte order mark", "", "")]
 
 
-def _difference(field: str, before: str | None, after: str | None) -> dict[str, str | None]:
-    old, new = (shortened(text.strip("\n"), _LONGEST_VALUE) if text else None for text in (before, after))
+@lru_cache(16)
+def _first_passages(sources: Sources, old_oid: str, new_oid: str) -> list[dict[str, str | None]]:
+    passages = _passages(sources, old_oid, new_oid)
+    found = [_difference(*passage) for passage in passages[:_MOST_PASSAGES]]
+    if len(passages) > _MOST_PASSAGES:
+        found.append(_difference(f"and {counted(len(passages) - _MOST_PASSAGES, 'more passage')}", "", ""))
+    return found
+
+
+def _difference(field: str, before: str, after: str) -> dict[str, str | None]:
+    """Long texts lose their common start first, or the cut could hide the very change."""
+    if max(len(before), len(after)) > _LONGEST_VALUE and (skip := shared_start(before, after) - _LEAD_IN) > 0:
+        before, after = f"...{before[skip:]}", f"...{after[skip:]}"
+    old, new = (shortened(text, _LONGEST_VALUE) or None for text in (before, after))
     return {"field": field, "before": old, "after": new}
 
 

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
-
-from markharness_hooks.text import collapsed
 
 if TYPE_CHECKING:
     from markharness_hooks.adapters.strictdoc import Node
 
 _canonical_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+# Listed, because what `str.split` takes for white space follows the interpreter's version of Unicode.
+_WHITE_SPACE = "[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+"
 
 
 def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
@@ -31,7 +32,8 @@ def native_digest(fields: dict[str, Any], ignored: Collection[str]) -> str:
 def node_digests(node: "Node", ignored: Collection[str]) -> tuple[str, str]:
     """The digest that counts, and one that also sees white space."""
     content = node_content(node, ignored)
-    return _digest("node", _collapsed(content)), _digest("node", content)
+    tag, fields, relations = _collapsed(content)
+    return _digest("node", [tag, fields, sorted(relations)]), _digest("node", content)
 
 
 def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
@@ -40,7 +42,8 @@ def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
 
 def _collapsed(value: Any) -> Any:
     if isinstance(value, str):
-        return collapsed(value)
+        # Within ASCII the two agree for good, and `split` is several times faster.
+        return " ".join(value.split()) if value.isascii() else re.sub(_WHITE_SPACE, " ", value).strip(" ")
     if isinstance(value, list):
         return [_collapsed(item) for item in value]
     return {key: _collapsed(item) for key, item in value.items()} if isinstance(value, dict) else value

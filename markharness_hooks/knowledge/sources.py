@@ -55,7 +55,9 @@ class Outline:
         self.nodes = [OutlinedNode(*row) for row in rows]
         self._by_key: dict[tuple[str, str | None], list[OutlinedNode]] = defaultdict(list)
         for node in self.nodes:
-            for key in (("mid", node.mid), ("uid", node.uid), ("id", node.uid and node.uid.casefold())):
+            # An id is ASCII. Unicode's case folding would make a seal depend on the interpreter's version.
+            as_id = node.uid.lower() if node.uid and node.uid.isascii() else None
+            for key in (("mid", node.mid), ("uid", node.uid), ("id", as_id)):
                 self._by_key[key].append(node)
 
     def nodes_of(self, requirement: Entity) -> list[OutlinedNode]:

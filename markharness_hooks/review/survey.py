@@ -1,0 +1,116 @@
+"""The open pairs of HEAD plus what is staged: the text that the next commit will hold."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from markharness_hooks.analysis.alignment import Pair, State
+from markharness_hooks.analysis.seals import seal_of, why_unconfirmable
+from markharness_hooks.analysis.targets import Rejection, resolve, settle
+from markharness_hooks.analysis.trailers import Trailer, trailer_line
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.files import Files
+from markharness_hooks.knowledge.entities import Case, Entity
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.review.unstaged import Unstaged
+from markharness_hooks.runner.branch import Branch, open_branch
+from markharness_hooks.runner.workspace import Workspace
+from markharness_hooks.text import did_you_mean, listed, quoted
+
+
+class Selection(NamedTuple):
+    """Names are ids or UIDs. With none of a kind, all of that kind are chosen."""
+
+    base: str | None
+    requirements: Sequence[str]
+    cases: Sequence[str]
+
+
+class Obstacle(NamedTuple):
+    cause: str
+    remedy: str
+
+
+class OpenPair(NamedTuple):
+    project: Snapshot
+    pair: Pair
+    # The sealed trailer. It also stands for the pair's text: when a side changes, so does the line.
+    line: str
+    obstacle: Obstacle | None
+
+    @property
+    def name(self) -> str:
+        return f"({self.pair.requirement.id}, {self.pair.case.id})"
+
+
+class Survey(NamedTuple):
+    branch: Branch
+    pairs: list[OpenPair]
+    unstaged_paths: list[str]
+
+    @property
+    def confirmable(self) -> list[OpenPair]:
+        return [each for each in self.pairs if not each.obstacle]
+
+
+def take_survey(workspace: Workspace, for_disk: Workspace, selection: Selection) -> Survey:
+    """The working tree gets a workspace of its own: one that has hashed a file reads that blob from disk ever after."""
+    branch = open_branch(workspace, selection.base, uncommitted=Files.staged(workspace.repository))
+    pairs = [(project, pair) for project in branch.projects for pair in branch.assessment(project).alignment.pairs]
+    requirements = _paths_named(
+        "requirement", selection.requirements, branch, Snapshot.requirements_named, Snapshot.requirements
+    )
+    cases = _paths_named("case", selection.cases, branch, Snapshot.cases_named, Snapshot.cases)
+    chosen = [
+        (project, pair)
+        for project, pair in pairs
+        if pair.state is not State.CONFIRMED
+        and (not requirements or pair.requirement.path in requirements)
+        and (not cases or pair.case.path in cases)
+    ]
+    everyone = workspace.with_neighbours(branch.projects)
+    unstaged = Unstaged(for_disk, branch.projects)
+    return Survey(branch, [_open_pair(project, pair, everyone, unstaged) for project, pair in chosen], unstaged.paths)
+
+
+def _paths_named(
+    kind: str,
+    names: Sequence[str],
+    branch: Branch,
+    named: Callable[[Snapshot, str], Sequence[Entity | Case]],
+    every: Callable[[Snapshot], Sequence[Entity | Case]],
+) -> set[str]:
+    paths = set()
+    for name in names:
+        found = {thing.path for project in branch.projects for thing in named(project, name)}
+        if not found:
+            known = (thing.id for project in branch.projects for thing in every(project))
+            help = did_you_mean(name, known, "`markharness-hooks review --print` lists the open pairs")
+            raise CannotCheck(f"no {kind} is called {quoted(name)} in HEAD or the staged files", help)
+        paths |= found
+    return paths
+
+
+def _open_pair(project: Snapshot, pair: Pair, everyone: list[Snapshot], unstaged: Unstaged) -> OpenPair:
+    requirement, case = pair.requirement, pair.case
+    if why := why_unconfirmable(project, requirement, case):
+        return OpenPair(project, pair, "", Obstacle(*why))
+    targets = _unambiguous_targets(project, everyone, (requirement.id, case.id), (str(requirement.uid), str(case.uid)))
+    if isinstance(targets, Rejection):
+        cause = f"its trailer would be rejected, even with UIDs: {targets.reason}"
+        return OpenPair(project, pair, "", Obstacle(cause, "give a copied project UIDs of its own"))
+    line = trailer_line(*targets, seal_of(project, requirement, case))
+    if edited := unstaged.edits_to(project, requirement, case):
+        cause = f"the edits to {listed(edited)} are not staged, and would void the review"
+        return OpenPair(project, pair, line, Obstacle(cause, "stage them with `git add`, or set them aside"))
+    return OpenPair(project, pair, line, None)
+
+
+def _unambiguous_targets(
+    project: Snapshot, everyone: list[Snapshot], ids: tuple[str, str], uids: tuple[str, str]
+) -> tuple[str, str] | Rejection:
+    """The ids, unless another project has a pair of the same names."""
+    for targets in (ids, uids):
+        root, outcome = settle({each.root: resolve(Trailer(0, "", targets), each, ()) for each in everyone})
+        if root == project.root and not isinstance(outcome, Rejection):
+            return targets
+    return outcome if isinstance(outcome, Rejection) else Rejection("it names another project's pair", "")
