@@ -1,0 +1,102 @@
+"""Decides what Change Impact in Markdown says, and in which order. The templates only lay it out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from markharness_hooks.analysis.alignment import State
+from markharness_hooks.report.impact_graph import mermaid_graph
+from markharness_hooks.report.impact_notes import Report, other_notes, pin_notes, tally, trailer_notes
+from markharness_hooks.report.markdown import Links, code
+from markharness_hooks.text import counted
+
+View = dict[str, Any]
+
+_URGENCY = {state.value: rank for rank, state in enumerate(State)}
+
+
+def impact_view(reports: Sequence[Report], links: Links) -> View:
+    """`reports` has one report for each project."""
+    requirements = [each for report in reports for each in requirements_of(report)]
+    to_do = [each for each in requirements if each["open"] or (each["change"] and not each["cases"])]
+    to_do.sort(key=lambda each: min((_URGENCY[case["status"]] for case in each["open"]), default=len(_URGENCY)))
+    whole = combined(reports)
+    pins = [pin for pin in (*whole["stale_pins"], *whole["missing_sources"]) if pin["severity"] in ("error", "warning")]
+    return {
+        "reports": list(reports),
+        "concerns": _concerns(to_do, len(pins)),
+        "counts": [each for each in tally(whole) if not each.startswith("0 ")],
+        "to_do": to_do,
+        "trailers": [case["trailer"] for each in to_do for case in each["open"] if case["trailer"]],
+        "pins": [note for report in reports for note in pin_notes(_with_pins(report, pressing=True), code)],
+        "trailer_notes": list(dict.fromkeys(n for each in reports for n in trailer_notes(each, code, links.commit))),
+        "graph": mermaid_graph(reports),
+        "confirmed": [each for each in requirements if each["confirmed"]],
+        "new": [each for each in requirements if each["new"]],
+        "unlinked": [case for report in reports for case in _unlinked(report)],
+        "tests": [case for report in reports for case in report["affected_cases"]],
+        "notes": [
+            note
+            for report in reports
+            for note in (*other_notes(report, code, links.commit), *pin_notes(_with_pins(report, pressing=False), code))
+        ],
+    }
+
+
+def combined(reports: Sequence[Report]) -> View:
+    """The counts and the pins of all projects."""
+    return {
+        "counts": {state.value: sum(report["counts"][state] for report in reports) for state in State},
+        "stale_pins": [pin for report in reports for pin in report["stale_pins"]],
+        "missing_sources": [pin for report in reports for pin in report["missing_sources"]],
+    }
+
+
+def requirements_of(report: Report) -> list[View]:
+    """Each requirement with its cases sorted into `open`, `confirmed` and `new` (both sides are)."""
+    changes = {case["case_id"]: case for case in report["changed_cases"]}
+    views = []
+    for requirement in report["requirements"]:
+        groups: dict[str, list[View]] = {"open": [], "confirmed": [], "new": []}
+        for case in sorted(requirement["cases"], key=lambda case: _URGENCY[case["status"]]):
+            changed = changes.get(case["case_id"], {"change": None, "differences": []})
+            both_new = case["status"] == State.FOLLOWED_UP and requirement["change"] == changed["change"] == "added"
+            group = "confirmed" if case["status"] == State.CONFIRMED else "new" if both_new else "open"
+            groups[group].append({**case, "change": changed["change"], "differences": changed["differences"]})
+        views.append({**requirement, **groups, "project": report["project"]})
+    return views
+
+
+def _concerns(to_do: Sequence[View], pins: int) -> list[str]:
+    """What the verdict line names."""
+    forgotten: dict[str, set[tuple[str, str]]] = {"test case": set(), "requirement": set()}
+    lesser: Counter[str] = Counter()
+    for requirement in to_do:
+        lesser["untested"] += not requirement["cases"]
+        for case in requirement["open"]:
+            if case["status"] == State.UNCONFIRMED and not case["change"]:
+                forgotten["test case"].add((requirement["project"], case["case_id"]))
+            elif case["change"] == "modified" and not requirement["change"]:
+                forgotten["requirement"].add((requirement["project"], requirement["requirement_id"]))
+            else:
+                lesser["open"] += 1
+    concerns = []
+    if names := [counted(len(found), noun) for noun, found in forgotten.items() if found]:
+        concerns.append(f"{' and '.join(names)} may have been forgotten")
+    elif lesser["open"]:
+        concerns.append(f"{counted(lesser['open'], 'pair')} to confirm")
+    if lesser["untested"]:
+        concerns.append(f"{counted(lesser['untested'], 'requirement')} without a test case")
+    return concerns + ([f"{counted(pins, 'pin')} to update"] if pins else [])
+
+
+def _with_pins(report: Report, *, pressing: bool) -> Report:
+    return {
+        key: [pin for pin in report[key] if (pin["severity"] in ("error", "warning")) == pressing]
+        for key in ("stale_pins", "missing_sources")
+    }
+
+
+def _unlinked(report: Report) -> list[Report]:
+    ids = {case["case_id"] for case in report["cases_without_requirement"]}
+    return [case for case in report["changed_cases"] if case["case_id"] in ids]
