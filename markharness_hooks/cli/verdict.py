@@ -23,6 +23,14 @@ def print_verdict(verdict: Verdict, arguments: Namespace) -> int:
 
 
 def _for_programs(verdict: Verdict, format_name: str) -> str:
+    if format_name == "github":
+        from markharness_hooks.report.annotations import render_annotations
+
+        return render_annotations(verdict)
     from markharness_hooks.report.json_output import findings_record, render_json
 
+    if format_name == "sarif":
+        from markharness_hooks.report.sarif import sarif_log
+
+        return render_json(sarif_log(verdict))
     return render_json(findings_record(verdict))
