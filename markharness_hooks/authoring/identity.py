@@ -17,6 +17,10 @@ class EventFile(NamedTuple):
     path: str
     data: bytes
 
+    @property
+    def uid(self) -> str:
+        return self.path.rpartition("/")[2].removesuffix(".yml")
+
 
 def new_uid() -> str:
     from ulid import ULID

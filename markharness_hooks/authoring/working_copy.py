@@ -1,0 +1,117 @@
+"""A project opened for writing: Git's view of its files, held against what is really on disk."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from markharness_hooks.authoring.transaction import Transaction
+from markharness_hooks.errors import Refused
+from markharness_hooks.git.program import failure
+from markharness_hooks.knowledge.documents import read_document
+from markharness_hooks.knowledge.file_units import AxisUnit
+from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.knowledge.units import knowledge_kind
+from markharness_hooks.progress import progress
+from markharness_hooks.runner.workspace import Workspace
+from markharness_hooks.text import quoted
+
+UNIGNORE = "stop ignoring it (`git check-ignore -v PATH` names the pattern)"
+_RECOVERIES = {"finished": "completed an interrupted write", "undone": "undid an interrupted write"}
+
+# Takes one line for the user that is not part of a command's result.
+Notify = Callable[[str], None]
+
+
+class IgnoredRecord(NamedTuple):
+    kind: str
+    path: str
+    fields: dict[str, Any]
+
+
+class WorkingCopy:
+    """All paths run from the Git top level."""
+
+    def __init__(self, project: Snapshot, writes: Transaction) -> None:
+        self.project = project
+        self.writes = writes
+
+    def read_listed(self, path: str) -> bytes:
+        """A file that the project is known to have."""
+        data = self.writes.read(path)
+        if data is None:
+            raise Refused(
+                f"{quoted(path)} must change, but is not in the working tree",
+                "if this is a sparse checkout, bring its folder in with `git sparse-checkout add`",
+            )
+        return data
+
+    def files_beside(self, path: str) -> list[str]:
+        """The files that Git sees in and below the folder of a knowledge file, itself included."""
+        folder = path[: path.rfind("/") + 1]
+        sections = (self.project.requirement_units, self.project.feature_units)
+        units = [unit for section in sections for unit in section.units_at([path])]
+        return sorted(other for unit in units for other in unit.files if other.startswith(folder))
+
+    @cached_property
+    def ignored_paths(self) -> list[str]:
+        folders = (f":(literal){in_project(self.project.root, name)}" for name in ("knowledge", AxisUnit.FOLDER))
+        listing = self.project.files.repository.run(
+            "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders
+        )
+        return os.fsdecode(listing).split("\0")[:-1]
+
+    @cached_property
+    def ignored_records(self) -> list[IgnoredRecord]:
+        """No check reads these, but a write must neither replace them nor take their ids."""
+        top = self.project.files.repository.top
+        return [
+            IgnoredRecord(kind, path, read_document(kind, file.read_bytes())[0])
+            for path in self.ignored_paths
+            if (kind := knowledge_kind(path) or AxisUnit.kind_of(path)) and (file := Path(top, path)).is_file()
+        ]
+
+    def would_be_ignored(self, paths: Iterable[str]) -> list[str]:
+        request = os.fsencode("".join(f"./{path}\0" for path in paths))
+        if not request:
+            return []
+        answer = self.project.files.repository.attempt("check-ignore", "--no-index", "-z", "--stdin", stdin=request)
+        if answer.returncode > 1:
+            raise failure(answer.stderr, "`git check-ignore` failed", "mend that, and run the command again")
+        return [path.removeprefix("./") for path in os.fsdecode(answer.stdout).split("\0")[:-1]]
+
+
+@contextmanager
+def open_working_copy(
+    workspace: Workspace, root: str, notify: Notify, *, dry_run: bool = False
+) -> Iterator[WorkingCopy]:
+    """What is written inside the block lands when it ends, all or nothing."""
+    top = Path(workspace.repository.top)
+    with (
+        _progress_of_writing() as report,
+        Transaction(top, lock_root=top / root, dry_run=dry_run, progress=report) as writes,
+    ):
+        if writes.recovered:
+            notify(_RECOVERIES[writes.recovered])
+        copy = WorkingCopy(workspace.snapshot(root, workspace.working_files()), writes)
+        yield copy
+        created = [change.path for change in writes.changes() if change.action == "create"]
+        if ignored := copy.would_be_ignored(path for path in created if path.endswith(".yml")):
+            raise Refused(f"Git would ignore {quoted(ignored[0])}, so it would never be committed", UNIGNORE)
+
+
+@contextmanager
+def _progress_of_writing() -> Iterator[Callable[[int, int], None]]:
+    """The number of steps is known only once the first is done."""
+    advance: Callable[[int], None] | None = None
+
+    def report(_done: int, total: int) -> None:
+        nonlocal advance
+        advance = advance or bar.enter_context(progress("Writing files", total))
+        advance(1)
+
+    with ExitStack() as bar:
+        yield report

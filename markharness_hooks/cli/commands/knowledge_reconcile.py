@@ -1,0 +1,74 @@
+"""Create, edit, rename and move knowledge as an Intent describes it: all of it, or nothing."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib.resources import files
+
+from markharness_hooks import limits
+from markharness_hooks.authoring.intent.outcome import reconciled_record, refused_record
+from markharness_hooks.authoring.intent.reconcile import Reconciled, reconcile
+from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.cli.options import workspace_of
+from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
+from markharness_hooks.errors import CannotCheck, Refused
+from markharness_hooks.report.findings_text import finding_lines
+from markharness_hooks.report.json_output import render_json
+from markharness_hooks.text import quoted
+
+EXAMPLE = """\
+markharness-hooks knowledge reconcile --print-template > intent.yml
+markharness-hooks knowledge reconcile intent.yml"""
+
+_MOST_BYTES = 64 * limits.MIB
+
+
+def configure(parser: ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("file", metavar="FILE", nargs="?", help="the Intent, or - for standard input")
+    what.add_argument("--print-template", action="store_true", help="print an Intent to start from")
+    parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if something would be written")
+    parser.add_argument("--json", action="store_true", help="print the outcome as one line of JSON")
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.print_template:
+        print_document(files("markharness_hooks.authoring.intent").joinpath("template.yml").read_text("utf-8"))
+        return 0
+    name = "<stdin>" if arguments.file == "-" else arguments.file
+    data = _read(arguments.file)
+    with workspace_of(arguments) as workspace:
+        root = workspace.project(workspace.working_files()).root
+        try:
+            with open_working_copy(workspace, root, print_notice, dry_run=arguments.check) as copy:
+                result = reconcile(copy, name, data)
+        except Refused as refusal:
+            if not arguments.json:
+                raise
+            print_document(render_json(refused_record(refusal), indent=None))
+            return refusal.exit_code
+    for warning in result.warnings:
+        print_notice("\n".join(finding_lines(warning, style_for(arguments, sys.stderr))) + "\n")
+    if arguments.json:
+        print_document(render_json(reconciled_record(result, root, is_written=not arguments.check), indent=None))
+    else:
+        print_text(_summary(result, is_written=not arguments.check))
+    return int(arguments.check and bool(result.saved))
+
+
+def _read(file: str) -> bytes:
+    try:
+        with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
+            data = stream.read(_MOST_BYTES + 1)
+    except OSError as error:
+        help = "give the path of an Intent; `--print-template` prints one to start from"
+        raise CannotCheck(f"cannot read the Intent {quoted(file)}: {error.strerror}", help) from error
+    if len(data) > _MOST_BYTES:
+        raise CannotCheck(f"the Intent is larger than {_MOST_BYTES // limits.MIB} MiB", "split it into several")
+    return data
+
+
+def _summary(result: Reconciled, *, is_written: bool) -> str:
+    created = sum(each.action == "created" for each in result.saved)
+    words = ("created", "updated") if is_written else ("to create", "to update")
+    totals = f"{created} {words[0]}, {len(result.saved) - created} {words[1]}, {len(result.unchanged)} unchanged."
+    return "".join(f"{line}\n" for line in (*(each.describe(is_written=is_written) for each in result.saved), totals))
