@@ -29,6 +29,7 @@ class _OneOf(yaml.Enum):  # type: ignore[misc]
 
 _TEXT = yaml.Regex(r"(?s)\s*\S.*")
 _SECONDS = yaml.Regex(r"[1-9][0-9]{0,6}")
+_VERIFY_COMMANDS = ("build", "typecheck", "lint", "tests", "e2e")
 SCHEMA = _Keys(
     {
         "base": _TEXT,
@@ -39,8 +40,9 @@ SCHEMA = _Keys(
         "trailer_style": _OneOf("pair", "upstream"),
         "templates": _Keys({"comment": _TEXT, "impact": _TEXT, "coverage": _TEXT}),
         "verify": _Keys(
-            dict.fromkeys(("build", "typecheck", "lint", "tests", "e2e"), _TEXT)
-            | {"timeout": _SECONDS, "reports": yaml.Seq(_TEXT)}
+            dict.fromkeys(_VERIFY_COMMANDS, _TEXT)
+            | {"timeout": _SECONDS, "timeouts": _Keys(dict.fromkeys(_VERIFY_COMMANDS, _SECONDS))}
+            | {"reports": yaml.Seq(_TEXT)}
         ),
     }
 )
@@ -101,4 +103,4 @@ def _slips(validator: Any, value: Any, route: Route) -> Iterator[tuple[Route, st
             did_you_mean(value, validator.options, otherwise),
         )
     elif validator is _SECONDS and not (isinstance(value, str) and value.isdecimal() and int(value[:9])):
-        yield route, "`timeout` must be a whole number of seconds", "write, for example, `timeout: 600`"
+        yield route, f"`{route[-1]}` must be a whole number of seconds", f"write, for example, `{route[-1]}: 600`"

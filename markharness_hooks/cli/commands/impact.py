@@ -10,11 +10,17 @@ from markharness_hooks.cli.options import (
     add_range_options,
     workspace_of,
 )
-from markharness_hooks.cli.output import print_document, print_text, style_for
+from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.errors import CannotCheck
+from markharness_hooks.report.findings_text import describe_range
+from markharness_hooks.report.selection import SELECTORS
 from markharness_hooks.runner.branch import Branch, open_branch
+from markharness_hooks.text import listed
 
-EXAMPLE = "markharness-hooks impact\nmarkharness-hooks impact --base v1.4.0 --format html > impact.html"
+EXAMPLE = """markharness-hooks impact
+markharness-hooks impact --base v1.4.0 --format html > impact.html
+selection=$(markharness-hooks impact --select pytest) && pytest -m "$selection"
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,12 +32,19 @@ def configure(parser: ArgumentParser) -> None:
         help="exit 1 if a pair is not confirmed or `pins` has an error",
     )
     add_format(parser, REPORT_FORMATS)
+    parser.add_argument(
+        "--select",
+        choices=SELECTORS,
+        help="print only what picks the affected cases: a pattern for `--grep`, an expression for `-m`, or UIDs",
+    )
     add_no_cache(parser)
 
 
 def run(arguments: Namespace) -> int:
     if arguments.worktree and arguments.head not in (None, "HEAD"):
         raise CannotCheck("`--worktree` builds on HEAD, so `--head` cannot be used with it", "leave out one of them")
+    if arguments.select and arguments.format != "text":
+        raise CannotCheck("`--select` prints no report, so `--format` cannot be used with it", "leave out one of them")
     with workspace_of(arguments) as workspace:
         uncommitted = workspace.working_files() if arguments.worktree else None
         branch = open_branch(workspace, arguments.base, arguments.head, uncommitted=uncommitted, one_project=True)
@@ -41,8 +54,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
-    if arguments.format == "text":
-        from markharness_hooks.report.findings_text import describe_range
+    if arguments.select:
+        _print_selection(report["affected_cases"], branch, arguments.select)
+    elif arguments.format == "text":
         from markharness_hooks.report.impact_text import render_impact
 
         print_text(render_impact(report, describe_range(branch.range), style_for(arguments)))
@@ -58,3 +72,14 @@ def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
         from markharness_hooks.report.impact_html import render_impact_html
 
         print_document(render_impact_html(report, branch.projects[0]))
+
+
+def _print_selection(cases: list[Record], branch: Branch, runner: str) -> None:
+    print_document(SELECTORS[runner]([case["case_uid"] for case in cases if case["case_uid"]]))
+    if not cases:
+        print_notice(f"No case is affected in {describe_range(branch.range)}, so this selects no test.")
+    if nameless := [case["case_id"] for case in cases if not case["case_uid"]]:
+        print_notice(
+            f"Affected, but without a UID and so not selected: {listed(nameless)}. "
+            "Give them one with `markharness-hooks validate --fix`."
+        )

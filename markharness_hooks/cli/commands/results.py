@@ -1,0 +1,75 @@
+"""Match the tests in Playwright JSON and JUnit XML reports to cases, by case UID. Nothing is stored."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from markharness_hooks.adapters.reports import read_reports
+from markharness_hooks.analysis.impact import Record
+from markharness_hooks.analysis.results import automated_cases, has_one_passing_test, results_report
+from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
+from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
+from markharness_hooks.errors import CannotCheck, Stop
+from markharness_hooks.report.json_output import render_json
+from markharness_hooks.report.results_text import render_results
+from markharness_hooks.runner.soundness import require_sound
+from markharness_hooks.text import counted, listed, quoted
+
+EXAMPLE = "markharness-hooks results build/junit.xml build/playwright.json --require-passing"
+
+
+class _NotPassing(Stop):
+    exit_code = 1
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("reports", nargs="+", type=Path, metavar="REPORT", help="a Playwright JSON or JUnit XML file")
+    parser.add_argument("--release", metavar="ID", help="set this release's scope beside what ran")
+    parser.add_argument("--at", metavar="REF", help="read the cases at this commit instead of the working tree")
+    parser.add_argument(
+        "--require-passing",
+        action="store_true",
+        help="exit 1 unless every automated case (of the release, if one is named) has exactly one test, and it passed",
+    )
+    add_format(parser, ("text", "json"))
+    add_no_cache(parser)
+
+
+def run(arguments: Namespace) -> int:
+    tests = read_reports(arguments.reports)
+    with workspace_of(arguments) as workspace:
+        project = workspace.project(workspace.files(at=arguments.at))
+        require_sound(project)
+        report = results_report(project, tests, arguments.release)
+    if arguments.format == "json":
+        print_document(render_json(report))
+    else:
+        print_text(render_results(report, style_for(arguments)))
+    if arguments.require_passing:
+        _require_passing(report)
+    return 0
+
+
+def _require_passing(report: Record) -> None:
+    release, cases = report["release"], automated_cases(report)
+    if release and not release["recorded"]:
+        raise CannotCheck(
+            f"no scope is recorded for {quoted(release['release_id'])}, so there is nothing to require",
+            "check the id, or record the scope with `markharness-hooks release scope set`",
+        )
+    if lacking := [case["case_id"] for case in cases if not has_one_passing_test(case)]:
+        raise _NotPassing(
+            f"not exactly one passing test for {len(lacking)} of {counted(len(cases), 'automated case')}: "
+            + listed(lacking),
+            "put each case's UID on one test and make it pass, or bind the case as `manual`",
+        )
+    if release and release["absent_case_uids"]:
+        raise _NotPassing(
+            f"the scope names cases that do not exist: {listed(release['absent_case_uids'], 3)}",
+            "read the cases of that release with `--at REF`, or correct the scope",
+        )
+    if not cases:
+        raise CannotCheck(
+            f"no case{' in the scope' if release else ''} is bound as `automated`, so there is nothing to require",
+            "bind the cases that have tests with `markharness-hooks binding set`",
+        )
+    print_notice(f"Every automated case has exactly one passing test ({len(cases)} in all).")

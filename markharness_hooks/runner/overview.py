@@ -1,0 +1,34 @@
+"""Finds out what the digest says. A part that cannot be had is recorded as such, and stops no other."""
+
+from collections.abc import Sequence
+
+from markharness_hooks.analysis.alignment import Pair
+from markharness_hooks.analysis.overview import Overview, standings_of
+from markharness_hooks.errors import CannotCheck
+from markharness_hooks.knowledge.config import DEFAULTS
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.knowledge.soundness import blocking_problems
+from markharness_hooks.rules import Severity
+from markharness_hooks.runner.branch import open_branch
+from markharness_hooks.runner.file_checks import validate
+from markharness_hooks.runner.workspace import Workspace
+
+
+def overview_of(workspace: Workspace, project: Snapshot, base: str | None) -> Overview:
+    obstacle = span = None
+    pairs: Sequence[Pair] = ()
+    try:
+        settings = project.config
+    except CannotCheck as error:
+        obstacle, settings = error, DEFAULTS
+    project.config = settings
+    broken = {problem.path for problem in blocking_problems(project)}
+    errors = (finding for finding in validate(workspace, [project]) if finding.severity is Severity.ERROR)
+    faulty = sorted(broken.union(finding.place.path for finding in errors if finding.place.path))
+    if not (broken or obstacle):
+        try:
+            branch = open_branch(workspace, base, uncommitted=project.files, one_project=True)
+            pairs, span = branch.assessment(project).alignment.pairs, branch.range
+        except CannotCheck as error:
+            obstacle = error
+    return Overview(project, standings_of(project, pairs), span, faulty, bool(broken), obstacle)

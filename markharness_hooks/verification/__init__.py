@@ -1,0 +1,1 @@
+"""`verify`: the only code that runs a project's own commands. No hook and no part of the Action imports it."""
