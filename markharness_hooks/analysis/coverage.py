@@ -96,7 +96,7 @@ def coverage_report(project: Snapshot, commit: str, selection: Selection, releas
         "producer": PRODUCER,
         "project": project.root or ".",
         "narrowed_to": {
-            "requirement_ids": selection.requirements and [each.id for each in selection.requirements],
+            "requirement_ids": [each.id for each in selection.requirements or ()] or None,
             "feature_ids": selection.feature_ids,
             "axis": selection.axis,
         },

@@ -1,8 +1,8 @@
 """A project's bindings and release scopes. Both are declarations: neither says that a case was run."""
 
 import posixpath
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from markharness_hooks.errors import CannotCheck, Stop
 from markharness_hooks.git.trees import FOLDER
@@ -14,7 +14,7 @@ from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.text import listed, quoted
 
 # What is left of a file name's 255 bytes beside `.yml`.
-_LONGEST_RELEASE_ID = 251
+LONGEST_NAME = 251
 
 
 class Binding(NamedTuple):
@@ -45,18 +45,35 @@ def scope_of(project: Snapshot, release_id: str) -> list[str] | None:
     return list(dict.fromkeys(units[0].fields["case_uids"])) if units else None
 
 
+def binding_record(binding: Binding) -> dict[str, Any]:
+    """The fields of its file."""
+    fields = {"schema_version": 1, "record_kind": "execution_binding", **binding._asdict()}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def scope_record(release_id: str, case_uids: list[str]) -> dict[str, Any]:
+    """The fields of its file."""
+    return {"schema_version": 1, "record_kind": "release_scope", "release_id": release_id, "case_uids": case_uids}
+
+
 def recorded_releases(project: Snapshot) -> list[str]:
     folder = in_project(project.root, ReleaseUnit.FOLDER)
     paths = filter(ReleaseUnit.kind_of, project.files.paths_under(folder))
     return [posixpath.basename(path).removesuffix(".yml") for path in paths]
 
 
+def unrecorded_release_hint(project: Snapshot, release_id: str) -> str:
+    hint = f"record it with `markharness-hooks release scope set --release {release_id}`, then commit"
+    recorded = recorded_releases(project)
+    return f"{hint} (recorded: {listed(reversed(recorded))})" if recorded else hint
+
+
 def require_release_id(release_id: str, stop: type[Stop]) -> None:
     """The id becomes a file name, so this comes before anything touches the disk."""
-    if RELEASE_ID.faults(release_id) or len(release_id) > _LONGEST_RELEASE_ID:
+    if RELEASE_ID.faults(release_id) or len(release_id) > LONGEST_NAME:
         raise stop(
             f"{quoted(release_id)} cannot be a release id",
-            f"use up to {_LONGEST_RELEASE_ID} lower-case ASCII letters, digits, `-` and `.`, "
+            f"use up to {LONGEST_NAME} lower-case ASCII letters, digits, `-` and `.`, "
             "with no `.` first, as in `v1.4.0`",
         )
 
@@ -71,7 +88,7 @@ def reference_status(project: Snapshot, reference: str) -> str:
     return "exists" if found else "missing"
 
 
-def _bindings(project: Snapshot, units: list[BindingUnit] | list[FileUnit]) -> dict[str, Binding]:
+def _bindings(project: Snapshot, units: Sequence[FileUnit]) -> dict[str, Binding]:
     _require_well_formed(project, units)
     records = (fields for unit in units if (fields := unit.fields))
     return {each["case_uid"]: Binding(each["case_uid"], each["mode"], each.get("reference")) for each in records}
@@ -100,7 +117,13 @@ def _require_folder(project: Snapshot, name: str) -> None:
 
 
 def _require_well_formed(project: Snapshot, units: Iterable[FileUnit]) -> None:
-    faults = [(path, unit.files[path].oid, fault) for unit in units for path, fault in unit.faults if fault.blocking]
+    # An unknown key is harmless in knowledge. Here it is likely a result or a date, which must not look accepted.
+    faults = [
+        (path, unit.files[path].oid, fault)
+        for unit in units
+        for path, fault in unit.faults
+        if fault.blocking or fault.rule == "unknown-key"
+    ]
     if faults:
         places = Places(project.files.repository.objects)
         raise CannotCheck(

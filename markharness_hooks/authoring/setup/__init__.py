@@ -1,0 +1,1 @@
+"""What `init` writes: the project, the pre-commit entry and the workflow."""

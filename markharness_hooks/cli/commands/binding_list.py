@@ -1,0 +1,33 @@
+"""List the bindings of the working tree. A binding is not a test result."""
+
+from argparse import ArgumentParser, Namespace
+
+from markharness_hooks.cli.options import add_no_cache, workspace_of
+from markharness_hooks.cli.output import print_document, print_text
+from markharness_hooks.knowledge.bindings import binding_record, bindings_of
+from markharness_hooks.knowledge.names import case_ids_by_uid
+from markharness_hooks.report.json_output import render_json
+from markharness_hooks.report.text_layout import aligned
+from markharness_hooks.text import printable
+
+EXAMPLE = "markharness-hooks binding list --json"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the records as JSON")
+    add_no_cache(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with workspace_of(arguments) as workspace:
+        project = workspace.project(workspace.working_files())
+        bindings = bindings_of(project).values()
+        if arguments.json:
+            records = list(map(binding_record, bindings))
+            print_document(render_json({"schema_version": 1, "outcome": "bindings_listed", "bindings": records}))
+            return 0
+        ids = case_ids_by_uid(project)
+        rows = [(ids.get(uid, "(unknown case)"), uid, mode, reference or "") for uid, mode, reference in bindings]
+        lines = aligned(sorted(rows)) or ["No bindings. Record one with `markharness-hooks binding set`."]
+        print_text("".join(f"{printable(line)}\n" for line in lines))
+    return 0

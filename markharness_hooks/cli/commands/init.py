@@ -1,0 +1,74 @@
+"""Set up a project here (or in DIR), with its pre-commit entry and its GitHub workflow. What exists is kept."""
+
+import os
+import posixpath
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from markharness_hooks.authoring.setup.initialise import Setup
+from markharness_hooks.authoring.setup.origin import LOCAL, find_origin
+from markharness_hooks.authoring.transaction import Change
+from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.cli.output import print_notice, print_text
+from markharness_hooks.knowledge.discovery import project_roots
+from markharness_hooks.report.text_layout import aligned
+from markharness_hooks.runner.workspace import open_workspace
+from markharness_hooks.text import listed, printable
+
+EXAMPLE = "markharness-hooks init --example\nmarkharness-hooks init -d services/billing"
+
+# So many files, or so dull, that only their folder is named.
+_SUMMED_UP = ("schema", "identity-events")
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--example", action="store_true", help="add a requirement and two test cases to edit")
+    parser.add_argument(
+        "--repo",
+        metavar="URL",
+        help=f"the Git repository of these hooks, or `{LOCAL}` to run the installed program "
+        "(default: where it was installed from)",
+    )
+    parser.add_argument("--rev", metavar="REF", help="the tag or commit of that repository")
+
+
+def run(arguments: Namespace) -> int:
+    origin = find_origin(arguments.repo, arguments.rev)
+    with open_workspace(arguments.dir or os.getcwd(), use_cache=False) as workspace:
+        with open_working_copy(workspace, workspace.here, print_notice) as copy:
+            setup = Setup(copy, origin)
+            if arguments.example:
+                setup.add_example()
+            setup.add_project()
+            setup.add_hooks()
+            setup.add_workflow()
+        others = [root or "." for root in project_roots(copy.project.files, workspace.cache) if root != workspace.here]
+    changes = copy.writes.changes()
+    if others and changes:
+        setup.notes.append(f"this repository also has a project in {listed(others)}; the hooks cover all of them")
+    lines = list(dict.fromkeys(map(_described, changes))) or ["Nothing was added."]
+    lines += (line for note in setup.notes for line in ("", f"note: {note}"))
+    lines += (line for task in setup.by_hand for line in ("", *task.splitlines()))
+    lines += ["", "Next steps:", *(f"  {step}" for step in aligned(list(_next_steps(setup, arguments.dir))))]
+    print_text("".join(f"{printable(line)}\n" for line in lines))
+    return int(bool(setup.by_hand))
+
+
+def _described(change: Change) -> str:
+    verb = "created" if change.action == "create" else "added to"
+    for name in _SUMMED_UP:
+        start, folder, _ = change.path.partition(f".markharness/{name}/")
+        if folder:
+            return f"created files in {start}{folder}"
+    return f"{verb} {posixpath.dirname(change.path) + '/' if change.path.endswith('/.gitkeep') else change.path}"
+
+
+def _next_steps(setup: Setup, directory: str | None) -> Iterator[tuple[str, str]]:
+    where = f" -d {shlex.quote(directory)}" if directory else ""
+    yield "pre-commit install", "# or `prek install`; once in each clone"
+    if not setup.has_knowledge:
+        yield "markharness-hooks knowledge reconcile --print-template > intent.yml", "# then edit it"
+        yield f"markharness-hooks knowledge reconcile intent.yml{where}", "# writes your requirements and cases"
+    yield "git add --all && git commit", "# the hooks check the files"
+    yield f"markharness-hooks coverage{where}", "# which cases cover which requirements"

@@ -1,0 +1,72 @@
+"""Record the test cases chosen for a release. This replaces its earlier list; no case at all gives an empty one."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from markharness_hooks.analysis.impact import impact_report
+from markharness_hooks.authoring.declarations import case_uids_named, require_uids, set_scope
+from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.cli.committed import mention_uncommitted
+from markharness_hooks.cli.options import add_no_cache, workspace_of
+from markharness_hooks.cli.output import print_notice, print_text
+from markharness_hooks.errors import Refused
+from markharness_hooks.knowledge.bindings import require_release_id
+from markharness_hooks.report.findings_text import describe_range
+from markharness_hooks.runner.branch import open_branch
+from markharness_hooks.runner.workspace import Workspace
+from markharness_hooks.text import counted, listed, printable
+
+EXAMPLE = "markharness-hooks release scope set --release v1.5.0 --from-impact v1.4.0 --case tc-checkout-pay-valid-card"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--release", metavar="ID", required=True, help="such as v1.5.0")
+    parser.add_argument(
+        "--case-uid",
+        "--case",
+        metavar="CASE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="case UIDs or case ids; may be repeated, and `-` reads them from standard input",
+    )
+    parser.add_argument("--from-impact", metavar="BASE", help="start from the cases that BASE..HEAD affects")
+    add_no_cache(parser)
+
+
+def run(arguments: Namespace) -> int:
+    require_release_id(arguments.release, Refused)
+    names = [name for given in arguments.case_uid for name in (_piped_names() if given == "-" else [given])]
+    with workspace_of(arguments) as workspace:
+        project = workspace.project(workspace.working_files())
+        affected = [] if arguments.from_impact is None else _affected(workspace, arguments.from_impact)
+        uids, unknown = case_uids_named(project, [*affected, *names])
+        with open_working_copy(workspace, project.root, print_notice) as copy:
+            written = set_scope(copy, arguments.release, uids)
+    now, before = set(uids), set(written.earlier.get("case_uids", ()))
+    difference = f" ({len(now - before)} added, {len(before - now)} dropped)" if before and before != now else ""
+    print_text(f"{arguments.release} has {counted(len(now), 'case')} in scope{difference}: {written.describe()}\n")
+    if unknown:
+        print_notice(f"warning: no test case has the UID {listed(unknown)}; `coverage` lists such UIDs as absent")
+    return 0
+
+
+def _piped_names() -> list[str]:
+    try:
+        names = sys.stdin.buffer.read().decode("utf-8-sig").split()
+    except UnicodeDecodeError:
+        raise Refused("standard input is not UTF-8", "give case ids or UIDs as UTF-8 text, one a line") from None
+    if not names:
+        # The command before the pipe may have failed, and the earlier list would be lost.
+        raise Refused("standard input names no case", "for an empty scope, leave out `--case-uid`")
+    return names
+
+
+def _affected(workspace: Workspace, base: str) -> list[str]:
+    branch = open_branch(workspace, base, one_project=True)
+    cases = impact_report(branch.assessment(branch.projects[0]))["affected_cases"]
+    require_uids(case["case_id"] for case in cases if not case["case_uid"])
+    mention_uncommitted(branch.projects[0])
+    what = f"affects {counted(len(cases), 'case')}" if branch.range.commits else "is empty: nothing was compared"
+    print_text(printable(f"{describe_range(branch.range)} {what}") + "\n")
+    return [case["case_uid"] for case in cases]

@@ -1,0 +1,32 @@
+"""What the HTML reports share: one self-contained page, in which text from the repository stays text."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from markharness_hooks.report.templating import render_template
+from markharness_hooks.text import printable
+
+# `printable` escapes this character, so no text from a repository can hold it.
+_CODE_MARK = "\0"
+
+
+class Share(NamedTuple):
+    """One part of a summary bar. Table rows carry `tag`, by which the bar's legend filters them."""
+
+    tag: str
+    label: str
+    tone: str
+    number: int
+
+
+def code(text: str) -> str:
+    """Marks text for the `sentence` macro, which escapes all of it and sets the marked parts as code."""
+    return f"{_CODE_MARK}{printable(text)}{_CODE_MARK}"
+
+
+def render_page(name: str, context: Mapping[str, Any]) -> str:
+    filters = {
+        "pieces": lambda sentence: sentence.split(_CODE_MARK),
+        "lines": lambda text: "\n".join(map(printable, text.split("\n"))),
+    }
+    return render_template(name, {"code": code, **context}, filters)
