@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markharness_hooks.knowledge.discovery import strictdoc_files
+from markharness_hooks.knowledge.discovery import project_roots, strictdoc_files
 from markharness_hooks.knowledge.entities import Entity
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.sources import Doubt, SourceText
@@ -30,7 +30,7 @@ def pins_of(project: Snapshot) -> list[Pin]:
     sources = project.library.sources
     pins = [Pin(r, project.source_text(r), None, None) for r in project.external_requirements()]
     obtainable = sources.obtainable(pin.revision for pin in pins if pin.source.oid not in (None, pin.revision))
-    lost = [pin.requirement for pin in pins if pin.source.oid is None or pin.source.doubt is Doubt.NO_NODE]
+    lost = [pin for pin in pins if pin.source.oid is None or pin.source.doubt is Doubt.NO_NODE]
     new_homes = dict(_new_homes(project, lost)) if lost else {}
 
     def rule_of(pin: Pin) -> str | None:
@@ -50,12 +50,27 @@ def pins_of(project: Snapshot) -> list[Pin]:
     ]
 
 
-def _new_homes(project: Snapshot, requirements: list[Entity]) -> Iterator[tuple[str, SourceText]]:
-    paths = strictdoc_files(project.files, project.library.cache)
-    documents = [(path, entry.oid) for path in paths if (entry := project.files.entry(path))]
+def _new_homes(project: Snapshot, lost: list[Pin]) -> Iterator[tuple[str, SourceText]]:
+    """Another project's documents are not searched: a UID such as `REQ-1` may well mean something else there."""
+    files, sources = project.files, project.library.sources
+    roots = project_roots(files, project.library.cache)
     by_node = project.config._replace(granularity="node")
-    for requirement in requirements:
-        texts = (project.library.sources.text(requirement, path, oid, by_node) for path, oid in documents)
-        homes = [text for text in texts if text.node]
+
+    def owner(path: str) -> str | None:
+        return next((root for root in reversed(roots) if not root or path.startswith(f"{root}/")), None)
+
+    documents = [
+        (owner(path), path, entry.oid, sources.outline(entry.oid, by_node))
+        for path in strictdoc_files(files, project.library.cache)
+        if (entry := files.entry(path))
+    ]
+    for pin in lost:
+        near = (project.root, owner(pin.source.path or ""), None)
+        homes = [
+            (path, oid)
+            for root, path, oid, outline in documents
+            if root in near
+            for _ in outline.nodes_of(pin.requirement)
+        ]
         if len(homes) == 1:
-            yield requirement.path, homes[0]
+            yield pin.requirement.path, sources.text(pin.requirement, *homes[0], by_node)

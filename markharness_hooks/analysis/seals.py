@@ -11,13 +11,8 @@ from markharness_hooks.knowledge.snapshot import Snapshot
 _SETTINGS = Config(granularity="node", ignore_fields=("related_issues",))
 
 
-def requirement_digest(project: Snapshot, requirement: Entity) -> str:
-    """The content that a seal covers, whatever the project's settings."""
-    return project.content_digest(requirement, _SETTINGS)
-
-
 def seal_of(project: Snapshot, requirement: Entity, case: Case) -> str:
-    parts = (requirement.uid, requirement_digest(project, requirement), case.uid, case.revision)
+    parts = (requirement.uid, project.content_digest(requirement, _SETTINGS), case.uid, case.revision)
     text = "\0".join(("markharness-hooks:seal:v1", *map(str, parts)))
     return hashlib.sha256(text.encode()).hexdigest()[:SEAL_DIGITS]
 

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from markharness_hooks.adapters.strictdoc import Node
 
 _canonical_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
-# Listed, because what `str.split` takes for white space follows the interpreter's version of Unicode.
-_WHITE_SPACE = "[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+"
+# White space is these and the six bytes that `bytes.split` knows. `str.split` would follow Python's Unicode version.
+_RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 
 
 def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
@@ -42,8 +42,7 @@ def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
 
 def _collapsed(value: Any) -> Any:
     if isinstance(value, str):
-        # Within ASCII the two agree for good, and `split` is several times faster.
-        return " ".join(value.split()) if value.isascii() else re.sub(_WHITE_SPACE, " ", value).strip(" ")
+        return b" ".join(re.sub(_RARE_WHITE_SPACE, " ", value).encode().split()).decode()
     if isinstance(value, list):
         return [_collapsed(item) for item in value]
     return {key: _collapsed(item) for key, item in value.items()} if isinstance(value, dict) else value

@@ -11,6 +11,7 @@ from markharness_hooks.git.repository import Repository
 from markharness_hooks.review.message import amended, default_subject, with_trailers
 from markharness_hooks.review.survey import OpenPair
 from markharness_hooks.runner.branch import Branch
+from markharness_hooks.text import quoted
 
 _EMPTY = (
     'GitHub\'s "Rebase and merge" drops an empty commit, and these trailers with it; '
@@ -36,6 +37,11 @@ def require_committable(branch: Branch, destination: Destination) -> list[str]:
     can_amend = any(commit.id == repository.head for commit in branch.range.commits)
     if destination.amend and not can_amend:
         raise Refused("this branch has no commit of its own to amend", "leave out `--amend`")
+    if destination.amend and (line := _revivable_line(branch)):
+        raise Refused(
+            f"the last commit has a rejected trailer, which the staged files could bring to life: {quoted(line)}",
+            "leave out `--amend`, or first remove the line with `git commit --amend --only`",
+        )
     warnings = []
     if _would_be_empty(branch, destination.amend):
         if not destination.allow_empty:
@@ -81,6 +87,19 @@ def _stopped_operation(repository: Repository) -> str | None:
         (operation for operation, head in heads.items() if repository.ask("rev-parse", "--verify", "--quiet", head)),
         None,
     )
+
+
+def _revivable_line(branch: Branch) -> str | None:
+    """An amend reads HEAD's trailers anew, and an unsealed one would then confirm text that nobody was shown."""
+    if not branch.projects[0].files.uncommitted_paths:
+        return None
+    rejected = (
+        each
+        for project in branch.workspace.with_neighbours(branch.projects)
+        for each in branch.ledger(project).rejected
+    )
+    trailers = (each.trailer for each in rejected if each.commit.id == branch.range.head)
+    return next((trailer.text for trailer in trailers if not (trailer.seal or trailer.malformed)), None)
 
 
 def _would_be_empty(branch: Branch, amend: bool) -> bool:

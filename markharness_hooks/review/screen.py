@@ -33,13 +33,13 @@ class Screen:
         import unicodedata
 
         self._console.print()
-        self._console.print(
-            *(
-                Text.assemble((f"[{key}]", "bold cyan"), f"\u00a0{meaning}".replace(" ", "\u00a0"))
-                for key, meaning in answers.items()
-            ),
-            sep="  ",
-        )
+        menu = [Text()]
+        for key, meaning in answers.items():
+            item = Text.assemble((f"[{key}]", "bold cyan"), f" {meaning}")
+            if menu[-1] and len(menu[-1]) + 2 + len(item) > self._console.width:
+                menu.append(Text())
+            menu[-1] += Text("  " if menu[-1] else "") + item
+        self._console.print(Group(*menu))
         while True:
             try:
                 typed = self._console.input(Text(f"{question} ", "bold"))

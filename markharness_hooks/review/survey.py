@@ -41,10 +41,16 @@ class OpenPair(NamedTuple):
     def name(self) -> str:
         return f"({self.pair.requirement.id}, {self.pair.case.id})"
 
+    @property
+    def paths(self) -> tuple[str, str]:
+        """Tells pairs apart across projects, and across edits."""
+        return self.pair.requirement.path, self.pair.case.path
+
 
 class Survey(NamedTuple):
     branch: Branch
-    pairs: list[OpenPair]
+    pairs: list[OpenPair]  # The chosen ones.
+    open_count: int  # Chosen or not.
     unstaged_paths: list[str]
 
     @property
@@ -55,7 +61,12 @@ class Survey(NamedTuple):
 def take_survey(workspace: Workspace, for_disk: Workspace, selection: Selection) -> Survey:
     """The working tree gets a workspace of its own: one that has hashed a file reads that blob from disk ever after."""
     branch = open_branch(workspace, selection.base, uncommitted=Files.staged(workspace.repository))
-    pairs = [(project, pair) for project in branch.projects for pair in branch.assessment(project).alignment.pairs]
+    pairs = [
+        (project, pair)
+        for project in branch.projects
+        for pair in branch.assessment(project).alignment.pairs
+        if pair.state is not State.CONFIRMED
+    ]
     requirements = _paths_named(
         "requirement", selection.requirements, branch, Snapshot.requirements_named, Snapshot.requirements
     )
@@ -63,13 +74,12 @@ def take_survey(workspace: Workspace, for_disk: Workspace, selection: Selection)
     chosen = [
         (project, pair)
         for project, pair in pairs
-        if pair.state is not State.CONFIRMED
-        and (not requirements or pair.requirement.path in requirements)
-        and (not cases or pair.case.path in cases)
+        if (not requirements or pair.requirement.path in requirements) and (not cases or pair.case.path in cases)
     ]
     everyone = workspace.with_neighbours(branch.projects)
     unstaged = Unstaged(for_disk, branch.projects)
-    return Survey(branch, [_open_pair(project, pair, everyone, unstaged) for project, pair in chosen], unstaged.paths)
+    found = [_open_pair(project, pair, everyone, unstaged) for project, pair in chosen]
+    return Survey(branch, found, len(pairs), unstaged.paths)
 
 
 def _paths_named(

@@ -1,6 +1,5 @@
 """What the working tree holds beyond the index. A commit will lack it, so a seal cannot be of it."""
 
-from markharness_hooks.analysis.seals import requirement_digest
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.paths import in_project
 from markharness_hooks.knowledge.snapshot import Snapshot
@@ -25,7 +24,9 @@ class Unstaged:
         found = []
         if edited := [path for path in (requirement.path, source) if path in self._edited]:
             on_disk = working.requirements_with("uid", [str(requirement.uid)])
-            if [requirement_digest(working, each) for each in on_disk] != [requirement_digest(project, requirement)]:
+            if [working.content_digest(each, project.config) for each in on_disk] != [
+                project.content_digest(requirement)
+            ]:
                 found += edited
         edited = [path for path in (case.path, case.behavior.path) if path in self._edited]
         if edited and [each.phases for each in working.cases_named(str(case.uid))] != [case.phases]:

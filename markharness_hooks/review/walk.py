@@ -40,22 +40,22 @@ class Walk:
             self._choices.forget(each.line for each in earlier)
 
     def _is_waiting(self, each: OpenPair) -> bool:
-        return each.line not in self.confirmed and _place(each) not in self._skipped
+        return each.line not in self.confirmed and each.paths not in self._skipped
 
     def _decide(self, each: OpenPair, later: list[OpenPair]) -> bool:
         """Whether to go on."""
-        rest = [other for other in later if _place(other)[0] == _place(each)[0] and not other.obstacle]
+        rest = [other for other in later if other.paths[0] == each.paths[0] and not other.obstacle]
         files = _editable_files(each)
         answers = {} if each.obstacle else {"c": "confirm"}
         answers["s"] = "skip"
         if rest and not each.obstacle:
-            answers["a"] = f"confirm all {len(rest) + 1} left of this requirement"
+            answers["a"] = f"confirm the rest of this requirement ({len(rest) + 1})"
         answers |= {key: f"edit {what}" for key, (what, _) in files.items()} | {"q": "quit"}
-        answer = self._screen.ask("Do they still agree?", answers)
+        answer = self._screen.ask("What next?" if each.obstacle else "Do they agree?", answers)
         if answer == "c":
             self._confirm([each])
         elif answer == "s":
-            self._skipped.add(_place(each))
+            self._skipped.add(each.paths)
         elif answer == "a":
             # Nothing is sealed that was not on the screen.
             self._screen.show_cases(rest)
@@ -80,10 +80,6 @@ class Walk:
             self._survey = self._look_again()
         except CannotCheck as error:
             self._screen.say(f"The files cannot be read again: {error.message}", "yellow")
-
-
-def _place(each: OpenPair) -> tuple[str, str]:
-    return each.pair.requirement.path, each.pair.case.path
 
 
 def _editable_files(each: OpenPair) -> dict[str, tuple[str, str]]:

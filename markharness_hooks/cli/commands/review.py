@@ -91,6 +91,7 @@ def _walk(survey: Survey, look: _Look, choices: Choices, destination: Destinatio
         pairs = [each for each in now.confirmable if each.line in walk.confirmed]
         for line in sorted(walk.confirmed.keys() - {each.line for each in pairs}):
             _remark(arguments, "warning", f"{walk.confirmed[line].name} is left out: it changed after you confirmed it")
+        choices.forget(walk.confirmed.keys() - {each.line for each in now.pairs})
         if edited := [path for path in now.unstaged_paths if path not in survey.unstaged_paths]:
             _remark(arguments, "note", f"stage your edits to {listed(edited)} with `git add`, then review again")
         if not pairs:
@@ -99,7 +100,7 @@ def _walk(survey: Survey, look: _Look, choices: Choices, destination: Destinatio
         return _record(now, pairs, look, choices, destination, arguments)
     finally:
         if kept := choices.lines.intersection(walk.confirmed):
-            print_notice(f"\nYour {counted(len(kept), 'choice')} will be offered again by the next `review`.")
+            print_notice(f"\nThe next `review` will offer again the {counted(len(kept), 'pair')} that you confirmed.")
 
 
 def _record(
@@ -112,9 +113,9 @@ def _record(
     after = look()
     head = abbreviated(str(after.branch.range.head))
     # A hook can rewrite the message, or stage other text than was sealed.
-    still_open = {(each.pair.requirement.path, each.pair.case.path) for each in after.pairs}
-    failed = [each for each in pairs if (each.pair.requirement.path, each.pair.case.path) in still_open]
-    recorded = [each.line for each in pairs if each not in failed] if failed else [each.line for each in pairs]
+    still_open = {each.paths for each in after.pairs}
+    failed = [each for each in pairs if each.paths in still_open]
+    recorded = [each.line for each in pairs if each.paths not in still_open]
     choices.forget(recorded)
     print_text("".join(f"{line}\n" for line in recorded))
     print_notice(f"Confirmed {counted(len(recorded), 'pair')} in {head}. {_still_open(after)}".rstrip())
@@ -141,7 +142,7 @@ def _nothing_open(survey: Survey, selection: Selection) -> str:
 
 
 def _still_open(survey: Survey) -> str:
-    return f"Still open: {counted(len(survey.pairs), 'pair')}." if survey.pairs else ""
+    return f"Still open: {counted(survey.open_count, 'pair')}." if survey.open_count else ""
 
 
 def _remark(arguments: Namespace, severity: str, text: str) -> None:

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.in_process import quickened
+from tests.support.shop import change_requirement
+
+
+@pytest.fixture
+def shop(shop):
+    return quickened(shop)
+
+
+@pytest.fixture
+def changed(shop):
+    """R changed in the branch's one commit, so its pairs with A and B are open."""
+    change_requirement(shop)
+    shop.commit("Accept debit cards")
+    return shop
