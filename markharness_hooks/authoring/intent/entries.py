@@ -14,8 +14,12 @@ from markharness_hooks.knowledge.yaml_reader import read_yaml
 from markharness_hooks.text import listed, quoted
 
 MISSING = "missing_required_field"
-_CODES_BY_KEY = {"id": "invalid_slug", "uid": "unknown_uid", "source": MISSING}
-_CODES_BY_KEY["source_revision"] = "invalid_source_revision"
+_CODES_BY_KEY = {
+    "id": "invalid_slug",
+    "uid": "unknown_uid",
+    "source": MISSING,
+    "source_revision": "invalid_source_revision",
+}
 _CHILDREN = {None: ("requirement", "feature"), "feature": ("behavior",), "behavior": ("scenario",)}
 _LISTS_OF_ELEMENTS = {f"{kind}s" for kind in KINDS}
 _INTENT_NAMES = {"requirement_uids": "contributes_to"}

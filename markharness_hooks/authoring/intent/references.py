@@ -63,12 +63,8 @@ class References:
             values["source_revision"] = found.oid
             return
         help = "give the path of a regular file in this repository, from the project root and with `/`"
-        if (
-            path
-            and not found
-            and self._copy.would_be_ignored([path] if _is_plain_file(files.repository.top, path) else [])
-        ):
-            help = f"Git ignores the file: {UNIGNORE}"
+        if path and not found and _is_plain_file(files.repository.top, path):
+            help = f"the file is on disk, but Git does not see it: move it out of any submodule, or {UNIGNORE}"
         else:
             known = (to_root(root, each) for each in strictdoc_files(files, self._project.library.cache))
             help = did_you_mean(locator, known, help)

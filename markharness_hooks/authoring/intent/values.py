@@ -33,14 +33,12 @@ def apply_values(entries: list[Entry], tree: Tree, copy: WorkingCopy) -> list[Fa
         element = entry.element
         if entry.kind == "requirement":
             found += _source_faults(entry, values, references)
-        if element is None:
-            pass
-        elif element.stored is None:
+        if element and element.stored is None:
             found += _missing(entry, _NEEDED.get(entry.kind, ()), f"a new {entry.kind}")
             _set(element, _defaults(element, values) | values)
-        elif "uid" in entry.given:
+        elif element and "uid" in entry.given:
             _set(element, _after_switch(element, values) | values)
-        elif element.uid and not found and not entry.faulty:
+        elif element and element.uid and not found and not entry.faulty:
             found += _differences(entry, element, values)
         faults += found
     return faults

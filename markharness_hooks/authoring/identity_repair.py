@@ -1,0 +1,66 @@
+"""Gives files that were written or renamed by hand their UIDs and identity events."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from markharness_hooks.authoring.elements import Element, Tree
+from markharness_hooks.authoring.identity import new_uid
+from markharness_hooks.authoring.saving import events_of, record_identity, save
+from markharness_hooks.authoring.transaction import write_pending
+from markharness_hooks.authoring.working_copy import Notify, WorkingCopy, open_working_copy
+from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.knowledge.soundness import repeated
+from markharness_hooks.runner.workspace import Workspace
+
+
+def repair_identities(workspace: Workspace, project: Snapshot, notify: Notify) -> bool:
+    """Returns whether a file changed. A project with nothing to mend is not even locked."""
+    if not write_pending(Path(workspace.location(project.root))) and not any(_gaps(project, Tree(project))):
+        return False
+    with open_working_copy(workspace, project.root, notify) as copy:
+        lines = _repair(copy)
+    for line in lines:
+        notify(line)
+    return bool(lines or copy.writes.recovered)
+
+
+def _gaps(project: Snapshot, tree: Tree) -> Iterator[tuple[Element, str | None]]:
+    """Each element whose events do not end at its id, with the id at which they do end."""
+    # Of two files with one UID, nothing tells which is the copy.
+    shared = repeated(_uids(project))
+    # Two branches that each gave a committed UID its first event would clash, so only a new UID gets one.
+    committed = set(_uids(Snapshot(project.root, project.files.of_tree(project.files.tree), project.library)))
+    recorded_ids = dict(identity.split(" ", 1) for identity in project.event_units.values("identity"))
+    for element in tree:
+        if element.uid in shared:
+            continue
+        if element.uid in recorded_ids:
+            if recorded_ids[element.uid] != element.id:
+                yield element, recorded_ids[element.uid]
+        elif element.uid is None or (element.uid not in committed and not events_of(project, element)):
+            yield element, None
+
+
+def _uids(project: Snapshot) -> list[str]:
+    return project.requirement_units.values("uid") + project.feature_units.values("uid")
+
+
+def _repair(copy: WorkingCopy) -> list[str]:
+    tree = Tree(copy.project)
+    gaps = dict(_gaps(copy.project, tree))
+    lines = []
+    for element, old_id in gaps.items():
+        if element.uid is None:
+            element.fields["uid"] = new_uid()
+            lines.append(f"gave a UID to {element.path}")
+        else:
+            record_identity(copy, element)
+            what = f"the rename from {old_id} to {element.id}" if old_id else "the new UID"
+            lines.append(f"recorded {what} in {element.path} as an identity event")
+    old_ids = {element: old_id for element, old_id in gaps.items() if old_id}
+    tree.follow_parents(set(old_ids))
+    in_use = set(copy.project.feature_units.values("id"))
+    tree.follow_forks({old: each.id for each, old in old_ids.items() if each.kind == "feature" and old not in in_use})
+    for saved in save(copy, tree):
+        lines += [f"updated `{name}` in {saved.element.path}" for name in saved.fields if name != "uid"]
+    return lines

@@ -1,0 +1,82 @@
+import sys
+
+import pytest
+
+from tests.authoring.intents import KNOWLEDGE, apply, assert_valid, events, fields, files_of, uid
+from tests.support.shop import rules
+
+FIX = ("validate", "--fix")
+BY_HAND = "# Written by hand.\nid: gifts\nsource: native\nlabel: Gifts\naxis: []\n"
+GIFTS = "requirements/gifts/requirement.yml"
+# Ends the process without any clean-up, as a kill does, after the first file of a write is in place.
+DIES_MIDWAY = """
+import os, sys
+from pathlib import Path
+from markharness_hooks.authoring.transaction import Transaction
+with Transaction(Path("."), progress=lambda done, total: done > total / 2 and os._exit(9)) as writes:
+    writes.write(sys.argv[1], b"id: [half")
+    writes.write("last.txt", b"")
+"""
+
+
+def test_a_sound_project_is_left_alone(shop):
+    assert shop.run(*FIX) == (0, "", "")
+    assert shop.git("status", "--porcelain") == ""
+    assert shop.run(*FIX, "--at", "HEAD").code == 2
+
+
+def test_a_plain_validate_loads_nothing_that_writes(shop):
+    imports = shop.run("validate", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "markharness_hooks.checks.schema" in imports
+    assert "authoring" not in imports
+
+
+def test_a_hand_written_file_gets_a_uid_and_an_event_and_nothing_is_staged(shop):
+    shop.write(f"{KNOWLEDGE}/{GIFTS}", BY_HAND)
+    shop.write(f"{KNOWLEDGE}/requirements/broken/requirement.yml", "id: [")
+    result = shop.run(*FIX, "--format", "json")
+    assert result.code == 1
+    assert f"gave a UID to {KNOWLEDGE}/{GIFTS}" in result.err
+    assert [each["rule"] for each in result.json["findings"]] == ["yaml-syntax"]
+    new_uid = fields(shop, GIFTS)["uid"]
+    assert shop.read(f"{KNOWLEDGE}/{GIFTS}") == f"{BY_HAND}uid: {new_uid}\n"
+    assert events(shop, new_uid) == ["issued gifts"]
+    assert shop.git("diff", "--cached", "--name-only") == ""
+
+
+def test_a_uid_typed_by_hand_gets_its_event_once(shop):
+    shop.write(f"{KNOWLEDGE}/{GIFTS}", f"{BY_HAND}uid: {uid('R9')}\n")
+    assert [shop.run(*FIX).code for _ in range(2)] == [1, 0]
+    assert events(shop, uid("R9")) == ["issued gifts"]
+
+
+def test_an_id_edited_by_hand_is_recorded_and_followed(shop):
+    apply(shop, features=[{"uid": uid("F1"), "id": "till"}, {"id": "express", "forked_from": "till"}])
+    shop.edit("FEATURE", "id: till", "id: purchase")
+    assert "warning[identity-mismatch]" in rules(shop, "validate")
+    result = shop.run(*FIX)
+    assert (result.code, result.out) == (1, "")
+    assert "recorded the rename from till to purchase" in result.err
+    assert events(shop, uid("F1")) == ["issued checkout", "renamed checkout till", "renamed till purchase"]
+    assert_valid(shop)
+
+
+def test_a_copy_with_the_same_uid_is_not_taken_for_a_rename(shop):
+    apply(shop, requirements=[{"uid": uid("R1"), "id": "card"}])
+    shop.write(f"{KNOWLEDGE}/{GIFTS}", f"{BY_HAND}uid: {uid('R1')}\n")
+    before = files_of(shop)
+    assert "error[duplicate-uid]" in rules(shop, *FIX)
+    assert files_of(shop) == before
+
+
+@pytest.mark.parametrize(("command", "code"), [(FIX, 1), (("knowledge", "remove", "refund-fee"), 0)])
+def test_an_interrupted_write_is_settled_before_the_project_is_read(shop, command, code):
+    original = shop.read("R")
+    path = shop.file("R").relative_to(shop.path).as_posix()
+    assert shop.call(sys.executable, "-c", DIES_MIDWAY, path).code == 9
+    assert "error[interrupted-write]" in rules(shop, "validate")
+    result = shop.run(*command)
+    assert result.code == code
+    assert "undid an interrupted write" in result.err
+    assert shop.read("R") == original
+    assert_valid(shop)
