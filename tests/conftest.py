@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fixtures.repo import Repo, on_branch
+from tests.support.in_process import quickened
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -26,3 +27,9 @@ def shop_template(tmp_path_factory):
 def shop(shop_template, tmp_path):
     """The `shop` project committed on `main`, with the branch `work` checked out."""
     return shop_template.beside(shutil.copytree(shop_template.path, tmp_path / "shop"))
+
+
+@pytest.fixture
+def quick(shop):
+    """`shop`, with its commands run in the test's own process."""
+    return quickened(shop)

@@ -15,7 +15,7 @@ SEAL_DIGITS = 8
 
 _LONGEST_LINE = 2000
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_KEYED_LINE = re.compile(rf"(?i)([\s*+-]*+)([a-z][a-z _-]{{6,18}}?)\s*+(:|=|(?<=\s)(?={REASON}))(.*)")
+_KEYED_LINE = re.compile(rf"(?i)([\s*+-]*+)([a-z][^:=;]{{6,18}}?)\s*+([:=;]|(?<=\s)(?={REASON}))(.*)")
 _BRACKETS = re.compile(r"([^()]*)\(([^()]*)\)")
 
 

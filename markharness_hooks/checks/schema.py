@@ -5,6 +5,7 @@ from itertools import chain
 
 from markharness_hooks import limits
 from markharness_hooks.findings import Finding
+from markharness_hooks.git.trees import SUBMODULE, SYMLINK
 from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.paths import MARKER, in_project
 from markharness_hooks.knowledge.places import Places
@@ -19,6 +20,7 @@ from markharness_hooks.knowledge.soundness import (
     structural_problems,
     unit_problems,
 )
+from markharness_hooks.knowledge.units import skipped_link
 from markharness_hooks.text import did_you_mean, quoted, shared_start, shortened
 
 
@@ -32,6 +34,7 @@ def check(project: Snapshot) -> Iterator[Finding]:
         marker_problems,
         *(unit_problems(section, "blocking", "other") for section in sections),
         structural_problems(project),
+        _skipped_folders(project),
         _axes(project),
         _links(project),
         _forks(project),
@@ -62,6 +65,12 @@ def _read_marker(project: Snapshot) -> tuple[bool, list[Problem]]:
         fault = Fault("invalid-value", f"not valid TOML: {cause}", "mend it; `schema_version = 1` alone is enough")
         return False, [Problem(path, None, fault)]
     return isinstance(identity, dict) and identity.get("mode") == "uid", []
+
+
+def _skipped_folders(project: Snapshot) -> Iterator[Problem]:
+    for section in (project.axis_units, project.binding_units, project.release_units, project.event_units):
+        if (entry := project.files.entry(section.folder)) and entry.mode in (SYMLINK, SUBMODULE):
+            yield Problem(section.folder, None, skipped_link(entry.mode))
 
 
 def _axes(project: Snapshot) -> Iterator[Problem]:
@@ -101,6 +110,8 @@ def _link_help(project: Snapshot, link: str, uids: list[str]) -> str:
         if requirement.uid:
             return f"link to {quoted(requirement.id)} by its UID: write `{requirement.uid}`"
         return f"links use UIDs; give {quoted(requirement.id)} one with `markharness-hooks validate --fix`"
+    if "blocking" in project.requirement_units.values("faults"):
+        return "mend the requirements that cannot be read first: it may be one of them"
     remove = "remove the link, or restore the requirement"
     # UIDs issued together share their first half, so only a single slip is evidence of which one was meant.
     slips = [uid for uid in uids if (uid[:13] == link[:13] or uid[-12:] == link[-12:]) and _is_one_slip(link, uid)]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PYGIT2_PAYS_FROM = 20_000
 # Requests must fit the smallest pipe buffer (4 KiB), or both ends could wait to write.
 _REQUESTS_AT_ONCE = 60
+_FETCH_TOGETHER_FROM = 8
 _NO_LIMIT = 1 << 62
 
 
@@ -36,9 +37,14 @@ class ObjectReader:
         """A worker process opens its own connections."""
         return self.__dict__ | {"_process": None, "_database": None}
 
-    def expect(self, count: int) -> None:
-        """Announces many reads. libgit2 cannot read SHA-256 objects."""
-        self._in_bulk |= count >= PYGIT2_PAYS_FROM and self._object_format == "sha1"
+    def expect(self, blobs: Sequence[str]) -> None:
+        """Announces many reads, so that they can be made the quickest way."""
+        if self._object_format != "sha1":  # All that libgit2 can read.
+            return
+        self._in_bulk |= len(blobs) >= PYGIT2_PAYS_FROM
+        if len(blobs) >= _FETCH_TOGETHER_FROM and self._is_partial_clone():
+            database = self._open_database()
+            self._fetch([oid for oid in blobs if oid not in self.on_disk and oid not in database])
 
     def read(self, oid: str) -> bytes:
         return cast(bytes, self.read_each([oid], _NO_LIMIT)[0])
@@ -57,8 +63,7 @@ class ObjectReader:
         """Those of these ids that name a blob which the clone has or can fetch."""
         if not oids:
             return set()
-        request = "".join(f"{oid}\n" for oid in oids).encode()
-        answer = run_git(["cat-file", "--batch-check"], self._top, self._environment, request)
+        answer = run_git(["cat-file", "--batch-check"], self._top, self._environment, _request(oids))
         if answer.returncode and len(oids) > 1:
             # A partial clone gives up at the first object that it cannot fetch.
             return set().union(*(self.blobs_among([oid]) for oid in oids))
@@ -72,6 +77,26 @@ class ObjectReader:
             with suppress(OSError), process:
                 process.kill()
 
+    def _open_database(self) -> "pygit2.Odb":
+        import pygit2
+
+        if self._database is None:
+            self._database = pygit2.Odb(os.path.join(self._common_dir, "objects"))
+        return self._database
+
+    def _is_partial_clone(self) -> bool:
+        packs = os.path.join(self._common_dir, "objects", "pack")
+        return os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
+
+    def _fetch(self, blobs: list[str]) -> None:
+        """As Git does on demand, but in one request instead of one each. A failure shows when they are read."""
+        setting = run_git(["config", "--get-regexp", r"^remote\..*\.promisor$"], self._top, self._environment).stdout
+        remote = os.fsdecode(setting).partition(".promisor ")[0].removeprefix("remote.")
+        if blobs and remote:
+            options = "--no-tags --no-write-fetch-head --no-auto-gc --recurse-submodules=no --filter=blob:none --stdin"
+            arguments = ["-c", "fetch.negotiationAlgorithm=noop", "fetch", *options.split(), "--", remote]
+            run_git(arguments, self._top, self._environment, _request(blobs))
+
     def _read_from_disk(self, oid: str, most_bytes: int) -> bytes | None:
         path = self.on_disk[oid]
         try:
@@ -83,12 +108,11 @@ class ObjectReader:
     def _read_with_pygit2(self, oids: list[str], most_bytes: int) -> Iterator[tuple[str, bytes | None]]:
         import pygit2
 
-        if self._database is None:
-            self._database = pygit2.Odb(os.path.join(self._common_dir, "objects"))
+        database = self._open_database()
         for oid in oids:
             try:
-                too_large = self._database.read_header(oid)[1] > most_bytes
-                yield oid, None if too_large else self._database.read(oid)[1]
+                too_large = database.read_header(oid)[1] > most_bytes
+                yield oid, None if too_large else database.read(oid)[1]
             except (KeyError, OSError, pygit2.GitError):
                 continue  # Left to Git, which can fetch it or say what is wrong.
 
@@ -97,7 +121,7 @@ class ObjectReader:
             self._process = start_git(["cat-file", "--batch"], self._top, self._environment, subprocess.DEVNULL)
         requests, answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         with suppress(OSError):
-            requests.write("".join(f"{oid}\n" for oid in oids).encode())
+            requests.write(_request(oids))
             requests.flush()
         for oid in oids:
             header = answers.readline().split()
@@ -115,6 +139,10 @@ class ObjectReader:
         self.close()
         answer = run_git(["cat-file", "-t", oid], self._top, self._environment)
         return failure(answer.stderr, f"cannot obtain the Git object {oid}")
+
+
+def _request(oids: Sequence[str]) -> bytes:
+    return "".join(f"{oid}\n" for oid in oids).encode()
 
 
 def _skip(stream: IO[bytes], size: int) -> None:

@@ -31,7 +31,8 @@ def read_document(kind: str, data: bytes | None) -> tuple[dict[str, Any], list[F
         value = read_yaml(data)
     except Unreadable as error:
         # Knowing whose file this is spares each file that links to it a finding of its own.
-        return {key.decode(): name.decode() for key, name in _NAMING_LINE.findall(data)}, [error.fault]
+        names = _NAMING_LINE.findall(data.replace(b"\0", b""))
+        return {key.decode(): name.decode() for key, name in names}, [error.fault]
     record = RECORDS[kind]
     faults = list(record.faults(value))
     if type(value) is not dict:

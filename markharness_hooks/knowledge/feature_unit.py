@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import Any
 
+from markharness_hooks import limits
 from markharness_hooks.knowledge.entities import Case, Entity, case_id, case_uid
 from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.units import KnowledgeUnit, knowledge_kind, legacy_layout
@@ -88,7 +89,7 @@ class FeatureUnit(KnowledgeUnit):
             yield from self._sibling_faults(behavior_path, "behavior", scenario_paths)
             behavior = self.files[behavior_path].fields
             for path in scenario_paths if "procedures" in behavior else ():
-                for route, name in _unknown_uses(self.files[path].fields, behavior):
+                for route, name in _unknown_uses(self.files[path].fields, behavior)[: limits.FAULTS_PER_FILE]:
                     yield path, _unknown_procedure(route, name, list(behavior["procedures"]))
 
     def _sibling_faults(self, parent_path: str, parent_kind: str, paths: list[str]) -> Iterator[tuple[str, Fault]]:

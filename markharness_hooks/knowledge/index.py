@@ -117,13 +117,13 @@ class Index(Generic[U]):
         return listings
 
     def _parse(self, listings: dict[str, _Listing]) -> dict[str, _Row]:
-        file_count = sum(map(len, listings.values()))
+        blobs = [entry.oid for listing in listings.values() for entry in listing.values() if entry.is_file]
         objects = self._files.repository.objects
-        objects.expect(file_count)
+        objects.expect(blobs)
         work = partial(_parse_units, objects, self.kind, self.root, self._columns)
         rows = {}
         for name, (stored, row) in zip(
-            listings, parse_in_batches(work, list(listings.items()), file_count), strict=True
+            listings, parse_in_batches(work, list(listings.items()), len(blobs)), strict=True
         ):
             self._cache.put(f"unit {_version(self.folder, listings[name])}", stored)
             rows[name] = row

@@ -199,6 +199,10 @@ class Record(Shape):
     def _unknown(self, name: str, value: dict[str, Any]) -> Sequence[Fault]:
         if self._tolerant:
             return _SOUND
+        if name[:1].isspace():
+            return [
+                Fault("unknown-key", "this line is indented with a full-width or no-break space", "use plain spaces")
+            ]
         meant = self.meant_by(name, value)
         help = f"did you mean `{meant}`?" if meant else f"remove it; the keys here are {listed(self.fields, 12)}"
         return [Fault("unknown-key", f"unknown key {quoted(name)}", help)]

@@ -111,6 +111,8 @@ def _strays(project: Snapshot) -> Iterator[Problem]:
     for name, entry in files.trees.children(files.trees.folder(files.tree, knowledge)).items():
         if (path := f"{knowledge}/{name}") not in homes:
             paths += files.paths_under(path) if entry.mode == FOLDER else [path]
+    for name in ("requirements", "features"):
+        paths += files.paths_under(in_project(project.root, name))
     inside = tuple(f"{home}/" for home in homes)
     strays = sorted({path for path in paths if not path.startswith(inside) and files.entry(path)})
     for path in strays:

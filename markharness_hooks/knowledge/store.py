@@ -32,7 +32,7 @@ class DocumentStore:
         for key, stored in self._cache.get_each(unknown).items():
             fields, faults = json.loads(stored)
             self._documents[unknown.pop(key)] = fields, [Fault(*fault) for fault in faults]
-        self._objects.expect(len(unknown))
+        self._objects.expect([oid for _, oid in unknown.values()])
         parsed = parse_in_batches(partial(parse_blobs, self._objects), list(unknown.values()), len(unknown))
         for (key, blob), document in zip(unknown.items(), parsed, strict=True):
             self._documents[blob] = document

@@ -67,11 +67,10 @@ class Unit(ABC):
         return found + list(self._faults_between_files())
 
     def _not_a_file(self, path: str, file: File) -> Fault:
-        what = "symlink" if file.mode == SYMLINK else "submodule"
+        fault = skipped_link(file.mode)
         if self.kind_of(path):
-            message = f"this is a {what}, and only regular files are read"
-            return Fault("misnamed-file", message, "replace it with the file itself", blocking=True)
-        return Fault("skipped-link", f"this {what} is not followed", "move its content here if it is knowledge")
+            return fault._replace(rule="misnamed-file", help="replace it with the file itself", blocking=True)
+        return fault
 
 
 class KnowledgeUnit(Unit):
@@ -142,6 +141,11 @@ class KnowledgeUnit(Unit):
         }
         message = f"this `{name}` is not read: it belongs in {homes[name]}"
         return Fault("orphaned-file", message, "move it there, or add the parent's file", blocking=True)
+
+
+def skipped_link(mode: str) -> Fault:
+    message = f"this {'symlink' if mode == SYMLINK else 'submodule'} is not followed"
+    return Fault("skipped-link", message, "move its content here if it is knowledge")
 
 
 def knowledge_kind(path: str) -> str | None:

@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from markharness_hooks import limits
 from markharness_hooks.knowledge.faults import Unreadable
 
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
@@ -16,6 +17,7 @@ _ADVICE = {
     "found unexpected end of stream": "close the quote that opens here",
     "found unknown escape character": "in double quotes write a backslash as `\\\\`, or use single quotes",
     "did not find expected hexdecimal": "in double quotes write a backslash as `\\\\`, or use single quotes",
+    "found invalid Unicode character escape": "write the character itself; YAML has no surrogate pairs",
     "did not find expected ','": "close the bracket that opens here",
     "found character that cannot start": _QUOTE_IT,
     "did not find expected alphabetic": _QUOTE_IT,
@@ -64,6 +66,8 @@ def explained(error: Exception, data: bytes) -> Unreadable:
         )
     problem = getattr(error, "problem", None) or "the file is not valid YAML"
     mark = getattr(error, "problem_mark", None)
+    if "nesting depth" in problem:  # Newer builds of libyaml look far enough ahead to notice it first.
+        return too_deep(mark.line + 1 if mark else 1, mark.column + 1 if mark else 1)
     if problem.startswith(_BLAME_THE_OPENING):
         mark = getattr(error, "context_mark", mark)
     lines = lines_of(data)
@@ -76,6 +80,11 @@ def explained(error: Exception, data: bytes) -> Unreadable:
     advice = next((advice for start, advice in _ADVICE.items() if problem.startswith(start)), None)
     help = advice or "check that this line is indented like its neighbours, and that quotes above it are closed"
     return Unreadable("yaml-syntax", f"not valid YAML: {problem}", help, line + 1, column + 1)
+
+
+def too_deep(line: int, column: int) -> Unreadable:
+    message = f"the file is nested more than {limits.YAML_DEPTH} levels deep"
+    return Unreadable("limit-exceeded", message, "look for brackets that are never closed", line, column)
 
 
 def _end_of(text: str) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from yaml._yaml import CParser
 from markharness_hooks import limits
 from markharness_hooks.knowledge.faults import Unreadable
 from markharness_hooks.knowledge.shapes import Bare
-from markharness_hooks.knowledge.yaml_errors import checked_text, explained
+from markharness_hooks.knowledge.yaml_errors import checked_text, explained, too_deep
 from markharness_hooks.text import quoted
 
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
@@ -131,8 +131,7 @@ def _unsupported(event: Any, depth: int = 0) -> Unreadable:
             "remove the tag; if text starts with `!`, put it in quotes",
         )
     elif depth >= limits.YAML_DEPTH:
-        message = f"the file is nested more than {limits.YAML_DEPTH} levels deep"
-        return _at(event, "limit-exceeded", message, "look for brackets that are never closed")
+        return too_deep(event.start_mark.line + 1, event.start_mark.column + 1)
     else:
         message, help = (
             "a key must be plain text",

@@ -25,8 +25,8 @@ def facts_of(project: Snapshot, commits: Sequence[Commit], messages: Mapping[str
     """`project` is at the last of `commits`."""
     cache, config = project.library.cache, project.config
     settings = json.dumps([project.root, config.granularity, config.ignore_fields, config.seal, config.trailer_style])
-    # A shallow clone shows a commit without its parents.
-    keys = {commit.id: f"commit {commit.id} {len(commit.parents)} {settings}" for commit in commits}
+    # A graft, or the edge of a shallow clone, gives a commit other parents than its own.
+    keys = {commit.id: f"commit {commit.id} {' '.join(commit.parents)} {settings}" for commit in commits}
     stored = cache.get_each(keys.values())
     facts = {commit: _decoded(stored[key]) for commit, key in keys.items() if key in stored}
     unknown = [commit for commit in reversed(commits) if commit.id not in facts]

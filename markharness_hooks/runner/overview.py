@@ -24,7 +24,8 @@ def overview_of(workspace: Workspace, project: Snapshot, base: str | None) -> Ov
     project.config = settings
     broken = {problem.path for problem in blocking_problems(project)}
     errors = (finding for finding in validate(workspace, [project]) if finding.severity is Severity.ERROR)
-    faulty = sorted(broken.union(finding.place.path for finding in errors if finding.place.path))
+    # Broken files first: the other errors may only follow from them.
+    faulty = sorted(broken) + sorted({finding.place.path for finding in errors if finding.place.path} - broken)
     if not (broken or obstacle):
         try:
             branch = open_branch(workspace, base, uncommitted=project.files, one_project=True)

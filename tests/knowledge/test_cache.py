@@ -1,0 +1,160 @@
+"""The cache and the worker processes may change how long a run takes, and nothing else."""
+
+import sqlite3
+import subprocess
+from random import Random
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fixtures.repo import PROGRAM, Repo
+from markharness_hooks.git import objects
+from markharness_hooks.knowledge import cache, documents, parallel, section
+from tests.support.histories import files_of, import_history, random_history
+from tests.support.in_process import quickened
+from tests.support.shop import A, R, change_case, change_requirement, trailer
+
+
+def database(repo):
+    [path] = repo.file(".git/markharness-hooks").glob("*.sqlite")
+    return path
+
+
+@pytest.fixture
+def edited(quick):
+    change_requirement(quick)
+    quick.commit("Edit", trailer(R, A))
+    return quick
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 2**32))
+def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory, seed):
+    random = Random(seed)
+    commits = random_history(random, 8)
+    repo = quickened(Repo.init(tmp_path_factory.mktemp("history")))
+    import_history(repo, commits)
+    for number in random.sample(range(len(commits)), 3):
+        repo.git("checkout", "--quiet", "--force", "--detach", f"c{number}")
+        repo.git("clean", "--quiet", "-fd")
+        for path, text in random.sample(sorted(files_of(random.choice(commits).state).items()), 2):
+            repo.write(path, text)
+            if random.random() < 0.5:
+                repo.git("add", path)
+        for command in (["check"], ["validate", "--staged"], ["impact", "--format=json"], ["impact", "--worktree"]):
+            command += [] if command[0] == "validate" else ["--base", "c0"]
+            uncached = repo.run(*command, "--no-cache")
+            with mock.patch.object(section, "_DIFFERENCES_TOLERATED", random.choice((0, 100))):
+                assert repo.run(*command) == uncached
+        with (
+            mock.patch.multiple(parallel, PARALLEL_FROM_FILES=6, _FILES_PER_BATCH=2, _cores=lambda: 2),
+            mock.patch.object(objects, "PYGIT2_PAYS_FROM", 1),
+        ):
+            assert repo.run(*command, "--no-cache") == uncached
+
+
+def test_a_warm_run_parses_only_what_changed(edited):
+    edited.run("check")
+    change_case(edited)
+    edited.commit()
+    with mock.patch.object(documents, "read_document", wraps=documents.read_document) as read:
+        assert edited.run("check").code == 1
+    assert [call.args[0] for call in read.call_args_list] == ["scenario"] * len(read.call_args_list)
+    assert 1 <= read.call_count <= 2
+
+
+def test_no_cache_writes_nothing(edited):
+    assert edited.run("check", "--no-cache").code == 1
+    assert not edited.file(".git/markharness-hooks").exists()
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:20_000])
+
+
+def overwrite(path):
+    path.write_bytes(b"not a database" * 1000)
+
+
+def alter_values(path):
+    path.write_bytes(path.read_bytes().replace(b"card-payment", b"card-paymenu"))
+
+
+def lose_units(path):
+    with sqlite3.connect(path) as connection:
+        assert connection.execute("DELETE FROM entries WHERE CAST(key AS TEXT) LIKE 'unit %'").rowcount
+    connection.close()
+
+
+def replace_with_folder(path):
+    path.unlink()
+    path.mkdir()
+
+
+@pytest.mark.parametrize("damage", [truncate, overwrite, alter_values, lose_units, replace_with_folder])
+def test_a_damaged_cache_changes_no_result(edited, damage):
+    right = edited.run("impact")
+    damage(database(edited))
+    assert edited.run("impact") == right
+    assert edited.run("impact") == right
+
+
+def test_a_cache_that_cannot_be_made_changes_no_result(edited):
+    edited.write(".git/markharness-hooks", "a file where the folder should be")
+    assert edited.run("impact") == edited.run("impact", "--no-cache")
+
+
+def test_the_index_may_name_a_tree_that_git_has_pruned(edited):
+    change_case(edited)
+    edited.commit()
+    edited.run("validate")
+    edited.git("reset", "--quiet", "--hard", "HEAD~")
+    edited.git("reflog", "expire", "--expire=now", "--all")
+    edited.git("gc", "--quiet", "--prune=now")
+    assert edited.run("impact") == edited.run("impact", "--no-cache")
+
+
+def test_the_cache_starts_afresh_when_it_outgrows_its_bound(edited):
+    edited.run("impact")
+    with sqlite3.connect(database(edited)) as connection:
+        connection.execute("INSERT INTO entries VALUES (x'00', 0, zeroblob(2000000))")
+    connection.close()
+    change_case(edited)
+    edited.commit()
+    with mock.patch.object(cache, "MOST_BYTES", 1_000_000):
+        assert edited.run("impact") == edited.run("impact", "--no-cache")
+    assert database(edited).stat().st_size < 1_000_000
+
+
+def test_the_caches_of_older_versions_are_removed(edited):
+    for version in range(5):
+        edited.write(f".git/markharness-hooks/0000000{version}.sqlite", "")
+    edited.run("validate")
+    assert len(list(edited.file(".git/markharness-hooks").iterdir())) == 2
+
+
+def test_several_hooks_at_once(edited):
+    right = edited.run("check", "--no-cache")
+    options = {"cwd": edited.path, "env": edited.env, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    running = [subprocess.Popen([PROGRAM, "check"], encoding="utf-8", **options) for _ in range(5)]
+    assert [process.communicate()[0] for process in running] == [right.text] * 5
+    assert edited.run("check") == right
+
+
+def test_a_kill_while_the_cache_is_being_written(edited):
+    edited.run("validate")
+    script = (
+        "import os, sys\n"
+        "from markharness_hooks.cli.main import main\n"
+        "from markharness_hooks.knowledge.cache import Cache\n"
+        "def rows(self):\n"
+        "    yield from ((b'filler %d' % n, 0, bytes(100_000)) for n in range(100))\n"
+        "    os._exit(137)\n"
+        "Cache._rows = rows\n"
+        "main(['impact'])\n"
+    )
+    assert edited.call("python", "-c", script).code == 137
+    assert list(edited.file(".git/markharness-hooks").glob("*-journal"))
+    assert edited.run("impact") == edited.run("impact", "--no-cache")
