@@ -29,6 +29,7 @@ class _OneOf(yaml.Enum):  # type: ignore[misc]
 
 _TEXT = yaml.Regex(r"(?s)\s*\S.*")
 _SECONDS = yaml.Regex(r"[1-9][0-9]{0,6}")
+_COMMAND = yaml.Regex(r"\s*[^\s\0][^\0]*")
 _VERIFY_COMMANDS = ("build", "typecheck", "lint", "tests", "e2e")
 SCHEMA = _Keys(
     {
@@ -40,7 +41,7 @@ SCHEMA = _Keys(
         "trailer_style": _OneOf("pair", "upstream"),
         "templates": _Keys({"comment": _TEXT, "impact": _TEXT, "coverage": _TEXT}),
         "verify": _Keys(
-            dict.fromkeys(_VERIFY_COMMANDS, _TEXT)
+            dict.fromkeys(_VERIFY_COMMANDS, _COMMAND)
             | {"timeout": _SECONDS, "timeouts": _Keys(dict.fromkeys(_VERIFY_COMMANDS, _SECONDS))}
             | {"reports": yaml.Seq(_TEXT)}
         ),
@@ -102,5 +103,7 @@ def _slips(validator: Any, value: Any, route: Route) -> Iterator[tuple[Route, st
             f"{quoted(value)} is not a value of `{route[-1]}`",
             did_you_mean(value, validator.options, otherwise),
         )
+    elif validator is _COMMAND and not (isinstance(value, str) and value.strip() and "\0" not in value):
+        yield route, f"`{route[-1]}` must be one shell command", "write it as text; join several with `&&`"
     elif validator is _SECONDS and not (isinstance(value, str) and value.isdecimal() and int(value[:9])):
         yield route, f"`{route[-1]}` must be a whole number of seconds", f"write, for example, `{route[-1]}: 600`"

@@ -40,12 +40,14 @@ class Evidence:
         # The time also rules out an old report that was moved here, or restored from a build cache.
         fresh = [key for key, stamp in self._all_stamps().items() if stamp != before.get(key) and stamp[0] >= earliest]
         self._written.update(pattern for pattern, _ in fresh)
+        reports = []
         for path in dict.fromkeys(path for _, path in fresh):
             location = Path(self._repository.top, path)
             try:
-                self.tests = merge_tests(self.tests, read_report(location))
+                reports.append(read_report(location))
             except CannotCheck as error:
                 self.faults.append(f"{error.message.replace(str(location), to_root(self._root, path))}; {error.help}")
+        self.tests = merge_tests(self.tests, *reports)
 
     def unwritten(self) -> list[str]:
         """Says of each pattern that no watched command wrote to whether an old file is there."""

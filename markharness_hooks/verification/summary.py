@@ -23,7 +23,8 @@ def render_summary(verification: Verification, style: Style) -> str:
         f"COMMAND: {collapsed(tests.command) if tests else 'none'}",
         f"SUMMARY: {summary_line(tests.last_output) if tests else 'no `tests` command ran'}",
         f"EXIT_CODE: {tests.exit_code if tests else 'none'}",
-        f"E2E: {summary_line(e2e.last_output) if e2e else 'not run'}; {record['e2e']['reason']}",
+        f"E2E: {'ran' if e2e else 'not run'}; {record['e2e']['reason']}",
+        *([f"E2E_SUMMARY: {summary_line(e2e.last_output)}"] if e2e else ()),
         f"CHECKS: {', '.join(checks)}",
         f"CRITERIA: {met[True]} met, {met[False]} not met, {met[None]} for a person",
     ]
