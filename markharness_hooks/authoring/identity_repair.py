@@ -21,6 +21,8 @@ def repair_identities(workspace: Workspace, project: Snapshot, notify: Notify) -
         lines = _repair(copy)
     for line in lines:
         notify(line)
+    if lines:
+        notify("Stage the change with `git add`, including the new files in `.markharness/identity-events/`.")
     return bool(lines or copy.writes.recovered)
 
 

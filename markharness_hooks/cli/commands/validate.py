@@ -40,6 +40,4 @@ def _fix(arguments: Namespace) -> bool:
     with workspace_of(arguments) as workspace:
         for project in workspace.projects(workspace.working_files()):
             is_fixed |= repair_identities(workspace, project, lambda line: print_notice(printable(line)))
-    if is_fixed:
-        print_notice("Stage the change with `git add`, including any new file in `.markharness/identity-events/`.")
     return is_fixed
