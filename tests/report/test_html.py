@@ -87,7 +87,8 @@ def test_no_word_suggests_that_a_case_was_run(demo, name):
 def test_the_filter_works_in_a_browser(demo, tmp_path):
     use = """<script>
     const seen = [];
-    const look = () => seen.push([...document.querySelectorAll("tbody tr")].filter((row) => row.checkVisibility())
+    const look = () => seen.push([...document.querySelectorAll("tbody tr")]
+      .filter((row) => row.lastElementChild.checkVisibility())
       .map((row) => [...row.querySelectorAll("th code, td:first-of-type code")].map((id) => id.textContent).join(" ")));
     const press = (selector) => { document.querySelector(selector).click(); look(); };
     press("[data-tag=automated]"); press("[data-tag=manual]"); press("[data-tag=out-of-scope]"); press("#clear");

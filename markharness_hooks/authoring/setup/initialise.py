@@ -19,15 +19,15 @@ from markharness_hooks.text import listed, quoted
 HOOK_CONFIG = ".pre-commit-config.yaml"
 WORKFLOW = ".github/workflows/markharness.yml"
 _WORKFLOW_TEXT = """\
-name: markharness
+name: Change Impact
 on: pull_request
 permissions: {{contents: read, pull-requests: write}}
 jobs:
-  markharness:
+  impact:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-        with: {{fetch-depth: 0}}
+        with: {{persist-credentials: false}}
       - uses: {action}
 """
 

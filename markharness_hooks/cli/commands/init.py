@@ -11,7 +11,9 @@ from markharness_hooks.authoring.setup.origin import LOCAL, find_origin
 from markharness_hooks.authoring.transaction import Change
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.output import print_notice, print_text
+from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.discovery import project_roots
+from markharness_hooks.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.report.text_layout import aligned
 from markharness_hooks.runner.workspace import open_workspace
 from markharness_hooks.text import listed, printable
@@ -36,6 +38,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     origin = find_origin(arguments.repo, arguments.rev)
     with open_workspace(arguments.dir or os.getcwd(), use_cache=False) as workspace:
+        if PROJECT_FOLDER in workspace.here.split("/"):
+            raise Refused(f"a project cannot lie inside `{PROJECT_FOLDER}/`", "run `init` in the folder that holds it")
         with open_working_copy(workspace, workspace.here, print_notice) as copy:
             setup = Setup(copy, origin)
             if arguments.example:
@@ -58,7 +62,7 @@ def run(arguments: Namespace) -> int:
 def _described(change: Change) -> str:
     verb = "created" if change.action == "create" else "added to"
     for name in _SUMMED_UP:
-        start, folder, _ = change.path.partition(f".markharness/{name}/")
+        start, folder, _ = change.path.partition(f"{PROJECT_FOLDER}/{name}/")
         if folder:
             return f"created files in {start}{folder}"
     return f"{verb} {posixpath.dirname(change.path) + '/' if change.path.endswith('/.gitkeep') else change.path}"

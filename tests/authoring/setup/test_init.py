@@ -125,12 +125,9 @@ def test_a_project_in_a_subfolder_has_its_hooks_and_workflow_at_the_top(empty):
     empty.run("init", "-d", "services/billing", "--example", *ON_GITHUB)
     assert empty.file("services/billing/.gitignore").exists()
     assert [path.name for path in sorted(empty.path.glob(".*"))] == [".git", ".github", CONFIG]
-    workflow = yaml.safe_load(empty.read(WORKFLOW))
-    assert workflow["permissions"] == {"contents": "read", "pull-requests": "write"}
-    assert [step["uses"] for step in workflow["jobs"]["markharness"]["steps"]] == [
-        "actions/checkout@v7",
-        "acme/hooks@v1",
-    ]
+    documented = (FIXTURES.parent / "docs" / "workflows" / "markharness.yml").read_text(encoding="utf-8")
+    expected = documented.replace("OWNER/markharness-hooks@REF", "acme/hooks@v1")
+    assert yaml.safe_load(empty.read(WORKFLOW)) == yaml.safe_load(expected)
     assert empty.run("show", "lockout").code == 0
 
 
@@ -144,6 +141,11 @@ def test_a_project_that_git_would_ignore_is_refused(empty):
     empty.write(".gitignore", ".markharness/\n")
     assert empty.run("init", *ON_GITHUB).code == 1
     assert not empty.file(CONFIG).exists()
+
+
+def test_the_project_folder_is_not_taken_for_the_root(empty):
+    assert empty.run("init", "-d", ".markharness", *ON_GITHUB).code == 1
+    assert contents(empty) == {}
 
 
 def test_outside_a_repository_it_says_what_to_do(tmp_path):

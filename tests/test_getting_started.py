@@ -1,0 +1,29 @@
+"""Runs the page's own commands, with the real pre-commit, and looks for the output that it quotes."""
+
+import re
+
+from fixtures.repo import FIXTURES, Repo
+
+PAGE = FIXTURES.parent / "docs" / "getting-started.md"
+STEP = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
+
+
+def test_the_page_leads_from_an_empty_folder_to_a_release_report(tmp_path):
+    # As if installed from a wheel, so that `init` writes `repo: local` and pre-commit builds no environment.
+    site = Repo(tmp_path / "site")
+    site.write("markharness_hooks-0.dist-info/METADATA", "Name: markharness-hooks\nVersion: 0\n")
+    repo = Repo(tmp_path / "login")
+    repo.path.mkdir()
+    repo.env.update(PYTHONPATH=str(site.path), PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
+
+    for commands, quoted in STEP.findall(PAGE.read_text(encoding="utf-8")):
+        # On an expected refusal, every command before the last must still succeed.
+        script = re.sub(r"(?m)^(.*)  # refused$", r"if \1; then exit 1; fi", commands)
+        result = repo.call("sh", "-e", "-c", script)
+        assert result.code == 0, commands + result.text
+        for line in quoted.splitlines():
+            assert line in result.text
+
+    assert "repo: local" in repo.read(".pre-commit-config.yaml")
+    assert "2 in scope" in repo.read("coverage.html")
+    assert "0 unconfirmed, 0 followed up, 2 confirmed" in repo.read("impact.html")
