@@ -20,9 +20,9 @@ _NOT_PLAIN = re.compile(r"[^\w-]|(?<![^\W_])_|_(?![^\W_])")
 _LAYOUT = '%%{init: {"flowchart": {"nodeSpacing": 10, "rankSpacing": 36, "padding": 6, "wrappingWidth": 480}}}%%'
 
 
-def mermaid_graph(reports: Sequence[Report]) -> str | None:
+def mermaid_graph(requirements: Sequence[Report]) -> str | None:
     """A tree for each requirement, because a state belongs to a pair and a case can be in several."""
-    requirements = [each for report in reports for each in report["requirements"] if each["cases"]]
+    requirements = [each for each in requirements if each["cases"]]
     if sum(len(each["cases"]) for each in requirements) not in _READABLE_PAIRS:
         return None
     lines = []

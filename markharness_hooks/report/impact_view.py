@@ -18,19 +18,19 @@ _URGENCY = {state.value: rank for rank, state in enumerate(State)}
 def impact_view(reports: Sequence[Report], links: Links) -> View:
     """`reports` has one report for each project."""
     requirements = [each for report in reports for each in requirements_of(report)]
+    requirements.sort(key=lambda each: min((_URGENCY[case["status"]] for case in each["open"]), default=len(_URGENCY)))
     to_do = [each for each in requirements if each["open"] or (each["change"] and not each["cases"])]
-    to_do.sort(key=lambda each: min((_URGENCY[case["status"]] for case in each["open"]), default=len(_URGENCY)))
     whole = combined(reports)
-    pins = [pin for pin in (*whole["stale_pins"], *whole["missing_sources"]) if pin["severity"] in ("error", "warning")]
     return {
         "reports": list(reports),
-        "concerns": _concerns(to_do, len(pins)),
+        "concerns": _concerns(to_do, len(pressing_pins(whole))),
+        "all_clear": _all_clear(reports, whole),
         "counts": [each for each in tally(whole) if not each.startswith("0 ")],
         "to_do": to_do,
         "trailers": [case["trailer"] for each in to_do for case in each["open"] if case["trailer"]],
         "pins": [note for report in reports for note in pin_notes(_with_pins(report, pressing=True), code)],
         "trailer_notes": list(dict.fromkeys(n for each in reports for n in trailer_notes(each, code, links.commit))),
-        "graph": mermaid_graph(reports),
+        "graph": mermaid_graph(requirements) if to_do else None,
         "confirmed": [each for each in requirements if each["confirmed"]],
         "new": [each for each in requirements if each["new"]],
         "unlinked": [case for report in reports for case in _unlinked(report)],
@@ -50,6 +50,11 @@ def combined(reports: Sequence[Report]) -> View:
         "stale_pins": [pin for report in reports for pin in report["stale_pins"]],
         "missing_sources": [pin for report in reports for pin in report["missing_sources"]],
     }
+
+
+def pressing_pins(report: Report) -> list[Report]:
+    """Stale pins and missing sources above note level."""
+    return [pin for pins in _with_pins(report, pressing=True).values() for pin in pins]
 
 
 def requirements_of(report: Report) -> list[View]:
@@ -88,6 +93,14 @@ def _concerns(to_do: Sequence[View], pins: int) -> list[str]:
     if lesser["untested"]:
         concerns.append(f"{counted(lesser['untested'], 'requirement')} without a test case")
     return concerns + ([f"{counted(pins, 'pin')} to update"] if pins else [])
+
+
+def _all_clear(reports: Sequence[Report], whole: View) -> str:
+    """The verdict if there is no concern."""
+    if not any(report["commit_count"] for report in reports):
+        return "the range is empty, so nothing was compared"
+    counts = whole["counts"]
+    return "every pair is confirmed" if 0 < counts[State.CONFIRMED] == sum(counts.values()) else "nothing to do"
 
 
 def _with_pins(report: Report, *, pressing: bool) -> Report:

@@ -10,7 +10,7 @@ from markharness_hooks.text import abbreviated, printable, shortened
 _BACKTICKS = re.compile("`+")
 # GitHub's parser takes a fence of more than 255 backticks for one of 255, which the text could then close.
 _TOO_MANY_BACKTICKS = re.compile("(`{80})`+")
-_SENTENCE_PIECE = re.compile(r"(\(?)`([^`]+)`([,;:.)]*)(?!\S)|\S+")
+_SENTENCE_PIECE = re.compile(r"(\(?)`([^`]+)`([,;:.?)]*)(?!\S)|\S+")
 _PLAIN_WORD = re.compile(r"\(?(?!www\.|[a-fA-F]{7})(?:[A-Za-z]+(?:['-][a-z]+)*|[0-9]{1,6})[,;:.?)]*")
 
 

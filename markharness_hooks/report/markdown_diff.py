@@ -14,7 +14,7 @@ def wording_diff(differences: Iterable[Report]) -> str:
     lines = []
     for difference in differences:
         lines.append(f"@@ {difference['field']} @@")
-        before, after = (text.split("\n") if text else [] for text in (difference["before"], difference["after"]))
+        before, after = _lines(difference["before"]), _lines(difference["after"])
         for number, (gone, come) in enumerate(differing_runs(before, after)):
             lines += ["  ..."] if number else []
             lines += [*_signed("-", before[gone]), *_signed("+", after[come])]
@@ -26,6 +26,10 @@ def steps_diff(differences: Iterable[Report]) -> str:
     for each in differences:
         lines += _signed("+" if each["change"] == "added" else "-", f"{each['kind']}: {each['text']}".splitlines())
     return code_block("\n".join(lines), "diff")
+
+
+def _lines(text: str | None) -> list[str]:
+    return text.split("\n") if text else []
 
 
 def _signed(sign: str, lines: Iterable[str]) -> Iterator[str]:
