@@ -1,0 +1,77 @@
+"""Comments on changed lines. The server refuses a review with a line outside the real diff."""
+
+import posixpath
+
+from fixtures.repo import SHOP
+from tests.github.fake_github import Fault
+from tests.support.shop import A, B, R, change_case, change_requirement, trailer
+
+
+def commented_lines(job):
+    """Each as its file and its text."""
+    job.pull_request()
+    lines = []
+    for each in job.github.review_comments:
+        text = job.origin.call("git", "show", f"{'work' if each['side'] == 'RIGHT' else 'main'}:{each['path']}").out
+        lines.append((each["path"], text.split("\n")[each["line"] - 1].strip()))
+    return lines
+
+
+def test_one_comment_follows_its_pairs_until_they_are_confirmed(job, shop, github):
+    change_requirement(shop)
+    shop.commit()
+    job.pull_request()
+    [comment] = github.review_comments
+    shop.commit("Review", trailer(R, A))
+    job.pull_request()
+    assert "**Unconfirmed:**" in comment["body"]
+    assert "**Confirmed:**" in comment["body"]
+    shop.commit("Review", trailer(R, B))
+    job.pull_request()
+    assert "✅ **Change Impact:** confirmed." in comment["body"]
+    assert (len(github.reviews), len(github.review_comments)) == (1, 1)
+
+
+def test_each_node_of_a_source_gets_its_own_line(job, shop):
+    shop.edit("SOURCE", "Refund policy", "Returns")
+    shop.edit("SOURCE", "30 days", "14 days")
+    shop.edit("SOURCE", "TITLE: No refund fee\n", "")
+    shop.commit()
+    assert sorted(text for _, text in commented_lines(job)) == [
+        "A shopper can return an order within 14 days of delivery.",
+        "TITLE: No refund fee",
+    ]
+
+
+def test_a_moved_scenario_is_commented_on_its_edited_line(job, shop):
+    shop.write("A", "# A comment.\n" * 10 + shop.read("A"))
+    shop.git("branch", "--force", "main", shop.commit())
+    change_case(shop)
+    folder = posixpath.dirname(SHOP["A"])
+    shop.git("mv", folder, f"{folder}-2")
+    shop.commit()
+    [(path, text)] = commented_lines(job)
+    assert path == f"{folder}-2/scenario.yml"
+    assert "Pay with a new" in text
+
+
+def test_a_changed_procedure_is_commented_in_its_behavior(job, shop):
+    shop.edit("BEHAVIOR", "steps:\n", "steps:\n      - Clear the cookies.\n")
+    shop.commit()
+    assert set(commented_lines(job)) == {(SHOP["BEHAVIOR"], "- Clear the cookies.")}
+
+
+def test_a_refused_review_does_not_cost_the_comment(demo, github):
+    github.faults.append(Fault("POST .*/reviews", 422, message="Line must be part of the diff"))
+    result = demo.pull_request()
+    assert "Review comments were not posted: GitHub answered 422" in result.out
+    assert (result.code, len(github.comments), github.review_comments) == (1, 1, [])
+
+
+def test_without_a_verdict_earlier_comments_stay_open(demo, github):
+    demo.pull_request()
+    before = [dict(each) for each in github.review_comments]
+    demo.origin.write("A", "[")
+    demo.origin.commit()
+    assert demo.pull_request().code == 2
+    assert github.review_comments == before != []
