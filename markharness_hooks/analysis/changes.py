@@ -7,10 +7,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.feature_unit import FeatureUnit
+from markharness_hooks.knowledge.feature_unit import CaseFiles, FeatureUnit
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.sources import Doubt
-from markharness_hooks.knowledge.units import Unit
+from markharness_hooks.knowledge.units import KnowledgeUnit
 
 T = TypeVar("T", Entity, Case)
 
@@ -45,10 +45,11 @@ class Comparison:
 
     @cached_property
     def cases(self) -> list[Change[Case]]:
-        before, after = (
-            {(c.scenario.path, c.scenario.oid, c.behavior.oid, c.feature.oid): c for unit in units for c in unit.cases}
-            for units in self._feature_units
-        )
+        before: dict[CaseFiles, Case] = {}
+        after: dict[CaseFiles, Case] = {}
+        for cases, units in zip((before, after), self._feature_units, strict=True):
+            for unit in units:
+                cases.update(unit.cases_by_files)
         gone = [case for files, case in before.items() if files not in after]
         come = [case for files, case in after.items() if files not in before]
         return [
@@ -61,7 +62,7 @@ class Comparison:
         before, after = ({unit.feature_path: unit for unit in units} for units in self._feature_units)
         gone, come = ([unit.feature for unit in units if unit.feature] for units in self._feature_units)
         return [
-            Change(old, new, not (old and new) or _listing(before[old.path]) != _listing(after[new.path]))
+            Change(old, new, not (old and new) or _differ(before[old.path], after[new.path]))
             for old, new in _matched(gone, come, _uid)
         ]
 
@@ -85,7 +86,7 @@ class Comparison:
     def unreadable_before(self) -> dict[str, Fault]:
         return _unreadable([*self._requirement_units[0], *self._feature_units[0]])
 
-    @property
+    @cached_property
     def unreadable_after(self) -> dict[str, Fault]:
         return _unreadable([*self._requirement_units[1], *self._feature_units[1]])
 
@@ -140,11 +141,17 @@ def _matched(
     yield from ((old, None) for rivals in by_id.values() for old in rivals)
 
 
-def _listing(unit: FeatureUnit) -> dict[str, tuple[str, str]]:
-    return {path[len(unit.path) :]: (file.mode, file.oid) for path, file in unit.files.items()}
+def _differ(old: FeatureUnit, new: FeatureUnit) -> bool:
+    """Whether their Git trees do, wherever the folders lie."""
+    if old.path == new.path:
+        return old.files != new.files
+    before, after = ({path[len(unit.path) :]: file[:2] for path, file in unit.files.items()} for unit in (old, new))
+    return before != after
 
 
-def _unreadable(units: Sequence[Unit]) -> dict[str, Fault]:
-    return dict(
-        sorted({path: fault for unit in units for path, fault in reversed(unit.faults) if fault.blocking}.items())
-    )
+def _unreadable(units: Sequence[KnowledgeUnit]) -> dict[str, Fault]:
+    first: dict[str, Fault] = {}
+    for unit in units:
+        for path, fault in unit.unreadable():
+            first.setdefault(path, fault)
+    return dict(sorted(first.items()))

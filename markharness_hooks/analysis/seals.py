@@ -29,16 +29,25 @@ def why_unconfirmable(project: Snapshot, requirement: Entity, case: Case) -> tup
     return None
 
 
+def targets_for(project: Snapshot, requirement: Entity, case: Case) -> tuple[str, str]:
+    """What a trailer should call the pair: by its ids, unless another project has the same ones."""
+    for other in project.all_projects:
+        if other is not project and other.requirements_named(requirement.id) and other.cases_named(case.id):
+            return str(requirement.uid), str(case.uid)
+    return requirement.id, case.id
+
+
 def sealed_line(project: Snapshot, requirement: Entity, case: Case) -> str:
-    return trailer_line(requirement.id, case.id, seal_of(project, requirement, case))
+    return trailer_line(*targets_for(project, requirement, case), seal_of(project, requirement, case))
 
 
-def suggested_line(project: Snapshot, requirement: Entity, case: Case) -> str | None:
+def suggested_line(
+    project: Snapshot, requirement: Entity, case: Case, targets: tuple[str, str] | None = None
+) -> str | None:
     """The trailer that would confirm the pair, in the project's style."""
     if why_unconfirmable(project, requirement, case):
         return None
+    targets = targets or targets_for(project, requirement, case)
     if project.config.trailer_style == "upstream":
-        return upstream_trailer_line(requirement.id, case.id)
-    if project.config.seal == "off":
-        return trailer_line(requirement.id, case.id, None)
-    return sealed_line(project, requirement, case)
+        return upstream_trailer_line(*targets)
+    return trailer_line(*targets, None if project.config.seal == "off" else seal_of(project, requirement, case))

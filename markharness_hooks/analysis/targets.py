@@ -92,7 +92,11 @@ def _resolve_one_side(
         return Rejection(f"{quoted(target)} is linked to no {partner}", "link one in `requirement_uids` first")
     if len(pairs) == 1 or len(changed) == 1:
         return _review(project, *(changed or pairs)[0])
-    lines = (suggested_line(project, *pair) for pair in (changed or pairs)[:_MOST_SUGGESTIONS])
+    by_id = target in (pairs[0][0].id, pairs[0][1].id)
+    lines = (
+        suggested_line(project, r, case, (r.id, case.id) if by_id else (str(r.uid), str(case.uid)))
+        for r, case in (changed or pairs)[:_MOST_SUGGESTIONS]
+    )
     return Rejection(
         f"{quoted(target)} has {counted(len(pairs), partner)}, and the trailer does not say which one was compared",
         "name both sides, in one line for each pair that you compared",

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from markharness_hooks.analysis.alignment import Pair
 from markharness_hooks.analysis.confirmations import BROKEN_SEAL, Ledger
 from markharness_hooks.analysis.targets import Rejection, Review
-from markharness_hooks.analysis.trailers import Trailer, Uncounted, trailer_line
+from markharness_hooks.analysis.trailers import Trailer, Uncounted
 from markharness_hooks.findings import Finding, Place
 from markharness_hooks.rules import Severity
 from markharness_hooks.text import counted, shortened
 
 _PAIRS_NAMED = 3
-_REVIEW = "markharness-hooks review"
+_REVIEW = "markharness-hooks review --amend"
 
 
 def check_history(ledger: Ledger) -> Iterator[Finding]:
@@ -43,18 +43,14 @@ def rejected_in_message(trailer: Trailer, rejection: Rejection, path: str, amend
     return finding._replace(message=message, severity=Severity.WARNING)
 
 
-def broken_seal(trailer: Trailer, review: Review, path: str) -> Finding:
+def broken_seal(trailer: Trailer, review: Review, path: str, right_line: str) -> Finding:
     finding = _void(review, BROKEN_SEAL, "compare the pair again, then replace the line", _line(trailer, path))
-    return finding._replace(trailers=(sealed_form(review),))
+    return finding._replace(trailers=(right_line,))
 
 
 def sealed(trailer: Trailer, review: Review, path: str) -> Finding:
     message = f"sealed as ({review.requirement_id}, {review.case_id}) @{review.seal}"
     return Finding("trailer-sealed", message, None, Place(path, trailer.line, 1))
-
-
-def sealed_form(review: Review) -> str:
-    return trailer_line(review.requirement_id, review.case_id, review.seal)
 
 
 def uncounted(line: Uncounted, path: str | None, commit: str | None = None) -> Finding:

@@ -94,7 +94,9 @@ class Files:
                 self._uncommitted[path] = committed if committed and committed.mode == entry.mode else entry
         for path, oid in zip(unhashed, hash_working_files(self.repository, list(unhashed)), strict=True):
             self._uncommitted[path] = Entry(unhashed[path], oid)
-            self.repository.objects.on_disk[oid] = path
+            committed = self.trees.entry(self.tree, path)
+            if committed is None or committed.oid != oid:
+                self.repository.objects.on_disk[oid] = path
         return {path: self._uncommitted[path] for path in paths}
 
 

@@ -117,13 +117,7 @@ def _require_folder(project: Snapshot, name: str) -> None:
 
 
 def _require_well_formed(project: Snapshot, units: Iterable[FileUnit]) -> None:
-    # An unknown key is harmless in knowledge. Here it is likely a result or a date, which must not look accepted.
-    faults = [
-        (path, unit.files[path].oid, fault)
-        for unit in units
-        for path, fault in unit.faults
-        if fault.blocking or fault.rule == "unknown-key"
-    ]
+    faults = [(path, unit.files[path].oid, fault) for unit in units for path, fault in unit.faults if fault.blocking]
     if faults:
         places = Places(project.files.repository.objects)
         raise CannotCheck(

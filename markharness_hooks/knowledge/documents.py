@@ -71,6 +71,8 @@ def _is_blocking(fault: Fault, kind: str, record: Record, fields: dict[str, Any]
         return False
     if not fault.route:
         return True
+    if kind in ("binding", "release"):  # An unknown key here is likely a result or a date.
+        return True
     name: str | None = str(fault.route[0])
     if name not in record.fields:
         name = record.meant_by(str(name), fields)

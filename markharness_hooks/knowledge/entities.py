@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import cache
 from typing import Any, NamedTuple
 
 _URL_NAMESPACE = bytes.fromhex("6ba7b8119dad11d180b400c04fd430c8")
@@ -61,6 +62,7 @@ def case_id(feature_id: str, behavior_id: str, scenario_id: str) -> str:
     return f"tc-{feature_id}-{behavior_id}-{scenario_id}"
 
 
+@cache
 def case_uid(scenario_uid: str) -> str:
     return _uuid5(f"markharness:case_uid:v3\0{scenario_uid}")
 

@@ -1,14 +1,17 @@
 """One folder under `knowledge/features/`: a feature, its behaviors and their scenarios."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from markharness_hooks import limits
 from markharness_hooks.knowledge.entities import Case, Entity, case_id, case_uid
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.units import KnowledgeUnit, knowledge_kind, legacy_layout
+from markharness_hooks.knowledge.units import File, KnowledgeUnit, knowledge_kind, legacy_layout
 from markharness_hooks.text import did_you_mean, listed, quoted
+
+# The paths and blob ids that a case is made of.
+CaseFiles = tuple[str, str, str, str, str]
 
 
 class FeatureUnit(KnowledgeUnit):
@@ -17,19 +20,31 @@ class FeatureUnit(KnowledgeUnit):
     RECORD_NAMES = ("feature", "behavior", "scenario")
     kind_of = staticmethod(knowledge_kind)
 
-    @property
-    def feature_path(self) -> str:
-        return f"{self.path}/feature.yml"
+    def __init__(self, root: str, path: str, files: dict[str, File]) -> None:
+        super().__init__(root, path, files)
+        self.feature_path = f"{path}/feature.yml"
+        self._built_cases: dict[CaseFiles, Case | None] = {}
+
+    def with_files(self, files: dict[str, File]) -> Self:
+        """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
+        other = super().with_files(files)
+        other._built_cases = self._built_cases
+        if files.keys() == self.files.keys():
+            other.layout = self.layout
+        return other
 
     @cached_property
     def layout(self) -> dict[str, list[str]]:
         """Each behavior file with its scenario files. The search stops at the first match on each branch."""
         if self.feature_path not in self.files:
             return {}
-        behaviors = self._outermost("/behavior.yml")
+        behaviors, scenarios = self._folders_with("/behavior.yml"), self._folders_with("/scenario.yml")
+        behaviors = {folder: path for folder, path in behaviors.items() if not self._enclosing(folder, behaviors)}
         layout: dict[str, list[str]] = {path: [] for path in behaviors.values()}
-        for folder, path in self._outermost("/scenario.yml", behaviors).items():
-            layout[behaviors[self._enclosing(folder, behaviors)]].append(path)
+        either = scenarios | behaviors
+        for folder, path in scenarios.items():
+            if behavior := behaviors.get(self._enclosing(folder, either)):
+                layout[behavior].append(path)
         return layout
 
     @cached_property
@@ -46,15 +61,26 @@ class FeatureUnit(KnowledgeUnit):
     def behaviors(self) -> list[Entity]:
         return [behavior for path in self.layout if self.feature and (behavior := self.entity(path))]
 
+    @property
+    def cases(self) -> Collection[Case]:
+        return self.cases_by_files.values()
+
     @cached_property
-    def cases(self) -> list[Case]:
-        feature = self.feature
-        return [
-            Case(case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario)
-            for behavior in self.behaviors
-            for path in self.layout[behavior.path]
-            if feature and (scenario := self.entity(path)) and not _unknown_uses(scenario.fields, behavior.fields)
-        ]
+    def cases_by_files(self) -> dict[CaseFiles, Case]:
+        cases, built, feature = {}, self._built_cases, self.feature
+        for behavior in self.behaviors:
+            assert feature is not None
+            for path in self.layout[behavior.path]:
+                files = (path, self.files[path].oid, behavior.path, behavior.oid, feature.oid)
+                if files not in built:
+                    built[files] = _case(feature, behavior, self.entity(path))
+                if case := built[files]:
+                    cases[files] = case
+        return cases
+
+    @property
+    def _used_file_count(self) -> int:
+        return (self.feature is not None) + len(self.behaviors) + len(self.cases)
 
     @cached_property
     def cases_by_link(self) -> dict[str | None, list[Case]]:
@@ -85,11 +111,12 @@ class FeatureUnit(KnowledgeUnit):
                 yield self.feature_path, legacy_layout(f"a feature's `{key}` key belongs to", (key,))
         if self.layout:
             yield from self._sibling_faults(self.feature_path, "feature", list(self.layout))
+        sound = {files[0] for files in self.cases_by_files}
         for behavior_path, scenario_paths in self.layout.items():
             yield from self._sibling_faults(behavior_path, "behavior", scenario_paths)
             behavior = self.files[behavior_path].fields
-            for path in scenario_paths if "procedures" in behavior else ():
-                for route, name in _unknown_uses(self.files[path].fields, behavior)[: limits.FAULTS_PER_FILE]:
+            for path in (path for path in scenario_paths if path not in sound and "procedures" in behavior):
+                for route, name in unknown_uses(self.files[path].fields, behavior)[: limits.FAULTS_PER_FILE]:
                     yield path, _unknown_procedure(route, name, list(behavior["procedures"]))
 
     def _sibling_faults(self, parent_path: str, parent_kind: str, paths: list[str]) -> Iterator[tuple[str, Fault]]:
@@ -104,12 +131,10 @@ class FeatureUnit(KnowledgeUnit):
             if "id" in fields and (first := first_with_id.setdefault(fields["id"], path)) != path:
                 yield path, duplicate_id(fields["id"], first)
 
-    def _outermost(self, ending: str, within: Container[str] | None = None) -> dict[str, str]:
+    def _folders_with(self, ending: str) -> dict[str, str]:
         found = {path[: -len(ending)]: path for path in sorted(self.files) if path.endswith(ending)}
         found.pop(self.path, None)
-        if within is not None:
-            found = {folder: path for folder, path in found.items() if self._enclosing(folder, within)}
-        return {folder: path for folder, path in found.items() if not self._enclosing(folder, found)}
+        return found
 
     def _enclosing(self, folder: str, candidates: Container[str]) -> str:
         while len(folder := folder[: folder.rfind("/")]) > len(self.path):
@@ -118,19 +143,24 @@ class FeatureUnit(KnowledgeUnit):
         return ""
 
 
+def _case(feature: Entity, behavior: Entity, scenario: Entity | None) -> Case | None:
+    if scenario is None or unknown_uses(scenario.fields, behavior.fields):
+        return None
+    return Case(case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario)
+
+
 def duplicate_id(taken_id: str, other_path: str) -> Fault:
     message = f"the id {quoted(taken_id)} is also used by {quoted(other_path)}"
     return Fault("duplicate-id", message, "give one of them another id", ("id",), blocking=True)
 
 
-def _unknown_uses(scenario: dict[str, Any], behavior: dict[str, Any]) -> list[tuple[tuple[str | int, ...], str]]:
-    procedures = behavior["procedures"]
-    return [
-        (("phases", phase_number, "steps", step_number, "use"), step["use"])
-        for phase_number, phase in enumerate(scenario.get("phases", ()))
-        for step_number, step in enumerate(phase["steps"])
-        if "use" in step and step["use"] not in procedures
-    ]
+def unknown_uses(scenario: dict[str, Any], behavior: dict[str, Any]) -> list[tuple[tuple[str | int, ...], str]]:
+    unknown: list[tuple[tuple[str | int, ...], str]] = []
+    for phase_number, phase in enumerate(scenario.get("phases", ())):
+        for step_number, step in enumerate(phase["steps"]):
+            if "use" in step and step["use"] not in behavior["procedures"]:
+                unknown.append((("phases", phase_number, "steps", step_number, "use"), step["use"]))
+    return unknown
 
 
 def _unknown_procedure(route: tuple[str | int, ...], name: str, known: list[str]) -> Fault:

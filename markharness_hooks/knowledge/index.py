@@ -39,7 +39,7 @@ class Index(Generic[U]):
         self._files = files
         self._cache = cache
         self._columns = ("faults", *kind.COLUMNS)
-        self._units: dict[str, U] = {}
+        self.units: dict[str, U | None] = {}  # As far as `load` was asked.
         stored = cache.get(f"index {self.folder}")
         self._open(stored or self._serialised(files.repository.empty_tree, [], [], []))
 
@@ -77,10 +77,10 @@ class Index(Generic[U]):
                     owners[value].append(name)
         return self._owners[column]
 
-    def load(self, names: Sequence[str]) -> dict[str, U]:
-        """Those of the named units that exist."""
-        positions = {name: self.position(name) for name in names if name not in self._units}
-        keys = {f"unit {self._part('versions')[at]}": name for name, at in positions.items() if at is not None}
+    def load(self, names: Sequence[str]) -> None:
+        versions = self._part("versions")
+        keys = {f"unit {versions[at]}": name for name in names if (at := self.position(name)) is not None}
+        self.units.update(dict.fromkeys(names))
         stored = self._cache.get_each(keys) if keys else {}
         if len(stored) < len(keys):
             listings = self._listings(self.tree)
@@ -89,10 +89,9 @@ class Index(Generic[U]):
         for key, name in keys.items():
             files = {
                 path: File(mode, oid, fields, faults and [Fault(*fault) for fault in faults])
-                for path, (mode, oid, fields, faults) in json.loads(stored[key]).items()
+                for path, (mode, oid, fields, faults) in json.loads(stored[key].decode()).items()
             }
-            self._units[name] = self.kind(self.root, f"{self.folder}/{name}", files)
-        return {name: self._units[name] for name in names if name in self._units}
+            self.units[name] = self.kind(self.root, f"{self.folder}/{name}", files)
 
     def _open(self, stored: bytes) -> None:
         tree, *parts = stored.split(b"\n")

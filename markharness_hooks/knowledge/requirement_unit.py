@@ -22,6 +22,10 @@ class RequirementUnit(KnowledgeUnit):
     def requirement(self) -> Entity | None:
         return self.entity(f"{self.path}/requirement.yml")
 
+    @property
+    def _used_file_count(self) -> int:
+        return int(self.requirement is not None)
+
     def _facts(self, column: str) -> list[str]:
         if column != "source_path":
             return super()._facts(column)

@@ -27,10 +27,11 @@ class _Variants(Generic[U]):
 
     def owners(self, column: str) -> dict[str, set[str]]:
         owners = self._owners[column]
-        for name, unit in self.units[self._searched[column] :]:
-            for value in unit.facts(column):
-                owners[value].add(name)
-        self._searched[column] = len(self.units)
+        if self._searched[column] < len(self.units):
+            for name, unit in self.units[self._searched[column] :]:
+                for value in unit.facts(column):
+                    owners[value].add(name)
+            self._searched[column] = len(self.units)
         return owners
 
 
@@ -63,7 +64,7 @@ class Section(Generic[U]):
                 by_unit[self._name_of(path)][path] = entry
         if not by_unit:
             return self
-        kind = self._index.kind
+        kind, root = self._index.kind, self._index.root
         before = self._load(list(by_unit))
         edits = {name: _real_changes(before.get(name), unit_changes) for name, unit_changes in by_unit.items()}
         self._store.load(chain.from_iterable(map(self.documents_in, edits.values())))
@@ -75,8 +76,10 @@ class Section(Generic[U]):
                     del files[path]
                 else:
                     files[path] = self._store.file(kind.kind_of(path), entry)
-            unit = differing[name] = kind(self._index.root, self._prefix + name, files) if files else None
-            if unit:
+            differing[name] = None
+            if files:
+                unit = before[name].with_files(files) if name in before else kind(root, self._prefix + name, files)
+                differing[name] = unit
                 self._variants.units.append((name, unit))
         return Section(self._index, self._store, differing, self._variants)
 
@@ -97,7 +100,11 @@ class Section(Generic[U]):
     def units_that_may_hold(self, column: str, values: Iterable[str]) -> list[U]:
         """At least the units with one of these values in the column; perhaps some that had it at another moment."""
         indexed, varied = self._index.owners(column), self._variants.owners(column)
-        return self._named(name for value in values for owners in (indexed, varied) for name in owners.get(value, ()))
+        names: list[str] = []
+        for value in values:
+            names += indexed.get(value, ())
+            names += varied.get(value, ())
+        return self._named(names)
 
     def values(self, column: str) -> list[str]:
         """A whole column, with repeats, in no fixed order."""
@@ -116,8 +123,14 @@ class Section(Generic[U]):
         return list(self._load(sorted(set(names))).values())
 
     def _load(self, names: list[str]) -> dict[str, U]:
-        indexed = self._index.load([name for name in names if name not in self._differing])
-        return {name: unit for name in names if (unit := self._differing.get(name) or indexed.get(name))}
+        differing, indexed = self._differing, self._index.units
+        units = {}
+        for name in names:
+            if name not in differing and name not in indexed:
+                self._index.load([name for name in names if name not in differing and name not in indexed])
+            if unit := differing[name] if name in differing else indexed[name]:
+                units[name] = unit
+        return units
 
 
 def _changes_since(index: Index[U], tree: str, files: Files) -> Changes | None:

@@ -9,6 +9,7 @@ from markharness_hooks.git.trees import Changes
 from markharness_hooks.knowledge.cache import Cache
 from markharness_hooks.knowledge.config import Config, read_config
 from markharness_hooks.knowledge.content import native_digest
+from markharness_hooks.knowledge.discovery import project_roots
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.event_unit import EventUnit
 from markharness_hooks.knowledge.feature_unit import FeatureUnit
@@ -28,6 +29,7 @@ class Library:
         self.cache = cache
         self.documents = DocumentStore(repository.objects, cache)
         self.sources = Sources(repository.objects, cache)
+        self.native_digests: dict[tuple[str, ...], str] = {}
 
 
 class Snapshot:
@@ -50,6 +52,12 @@ class Snapshot:
         self.library.documents.load(
             wanted for changes in many_changes for section in sections for wanted in section.documents_in(changes)
         )
+
+    @cached_property
+    def all_projects(self) -> list["Snapshot"]:
+        """Of the repository at this moment, this one included. A trailer must resolve in exactly one."""
+        roots = project_roots(self.files, self.library.cache)
+        return [self if root == self.root else Snapshot(root, self.files, self.library) for root in roots]
 
     @cached_property
     def config(self) -> Config:
@@ -137,7 +145,11 @@ class Snapshot:
     def content_digest(self, requirement: Entity, config: Config | None = None) -> str:
         if requirement.is_external:
             return self.source_text(requirement, config).digest
-        return native_digest(requirement.fields, (config or self.config).ignore_fields)
+        ignored, digests = (config or self.config).ignore_fields, self.library.native_digests
+        key = (requirement.oid, *ignored)
+        if key not in digests:
+            digests[key] = native_digest(requirement.fields, ignored)
+        return digests[key]
 
     def _linking(self, requirement: Entity) -> list[FeatureUnit]:
         return self.feature_units.units_that_may_hold("link", [requirement.uid] if requirement.uid else [])

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from markharness_hooks.git.trees import SYMLINK
 from markharness_hooks.knowledge.entities import Entity
@@ -38,6 +38,10 @@ class Unit(ABC):
         self.root = root
         self.path = path
         self.files = files
+
+    def with_files(self, files: dict[str, File]) -> Self:
+        """The same unit at another moment."""
+        return type(self)(self.root, self.path, files)
 
     @staticmethod
     @abstractmethod
@@ -82,6 +86,15 @@ class KnowledgeUnit(Unit):
     @abstractmethod
     def placed(self) -> list[str]:
         """The record files that lie where they belong, usable or not."""
+
+    @property
+    @abstractmethod
+    def _used_file_count(self) -> int: ...
+
+    def unreadable(self) -> Iterator[tuple[str, Fault]]:
+        """The files that count as absent, each with a cause."""
+        if self._used_file_count != len(self.files):
+            yield from ((path, fault) for path, fault in self.faults if fault.blocking)
 
     def entity(self, path: str) -> Entity | None:
         file = self.files.get(path)

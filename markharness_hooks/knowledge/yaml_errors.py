@@ -9,6 +9,7 @@ from markharness_hooks.knowledge.faults import Unreadable
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_LOOKALIKE_AFTER_KEY = re.compile("[ -]*[a-z_]+(?:：|:[\xa0\u3000])")
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 _QUOTE_IT = "if this is text, put it in double quotes"
 _ADVICE = {
@@ -77,6 +78,12 @@ def explained(error: Exception, data: bytes) -> Unreadable:
         if character in indentation:
             message = f"this line is indented with {name}"
             return Unreadable("yaml-syntax", message, "indent with spaces", line + 1, indentation.index(character) + 1)
+    if lines[line].startswith("```"):
+        return Unreadable("yaml-syntax", "this line is a Markdown code fence", "remove it, and its partner", line + 1)
+    for number in (line, line - 1):
+        if lookalike := _LOOKALIKE_AFTER_KEY.match(lines[number]):
+            message = "a key must be followed by an ASCII colon and a plain space"
+            return Unreadable("yaml-syntax", message, "type the `: ` again", number % len(lines) + 1, lookalike.end())
     advice = next((advice for start, advice in _ADVICE.items() if problem.startswith(start)), None)
     help = advice or "check that this line is indented like its neighbours, and that quotes above it are closed"
     return Unreadable("yaml-syntax", f"not valid YAML: {problem}", help, line + 1, column + 1)

@@ -35,11 +35,11 @@ class Span(NamedTuple):
     width: int
 
 
-def read_yaml(data: bytes) -> Any:
+def read_yaml(data: bytes, most_values: int = limits.YAML_VALUES) -> Any:
     """The document in `data`, or None if it holds none. Raises `Unreadable`."""
     text = checked_text(data)
     try:
-        return _build(CParser(text))
+        return _build(CParser(text), most_values)
     except yaml.YAMLError as error:
         raise explained(error, text) from None
 
@@ -67,14 +67,14 @@ def spans_of(data: bytes) -> dict[tuple[str | int, ...], tuple[Span, Span]]:
     return spans
 
 
-def _build(parser: Any) -> Any:
+def _build(parser: Any, most_values: int) -> Any:
     next_event = parser.get_event
     documents: list[Any] = []
     enclosing: list[Any] = []
     container: Any = documents
     key: str | None = None
     in_mapping = False
-    for _ in range(limits.YAML_VALUES):
+    for _ in range(most_values):
         event = next_event()
         kind = type(event)
         value: Any
@@ -112,7 +112,7 @@ def _build(parser: Any) -> Any:
             enclosing.append(container)
             container = value
             in_mapping = kind is _MAPPING
-    message = f"the file holds more than {limits.YAML_VALUES:,} keys and values"
+    message = f"the file holds more than {most_values:,} keys and values"
     raise _at(event, "limit-exceeded", message, "split it into several files")
 
 

@@ -25,6 +25,8 @@ def render_findings(verdict: Verdict, style: Style) -> str:
     counts = Counter(finding.severity for finding in findings)
     summary = ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity])
     if verdict.range:
+        if any(finding.trailers for finding in findings):
+            blocks.append("Or see each pair and confirm it with `markharness-hooks review --amend`.")
         blocks.append(style("strong", summary) + style(None, f" in {describe_range(verdict.range)}."))
     elif counts[Severity.ERROR]:
         blocks.append(style("strong", summary) + ".")

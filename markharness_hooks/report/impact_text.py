@@ -1,10 +1,11 @@
 """Change Impact for a terminal."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from markharness_hooks.report.impact_notes import Report, other_notes, pin_notes, tally, trailer_notes
 from markharness_hooks.report.style import Style
+from markharness_hooks.report.text_layout import section
 from markharness_hooks.report.word_diff import marked_words
 from markharness_hooks.text import abbreviated, counted
 
@@ -24,13 +25,15 @@ def render_impact(report: Report, range_description: str, style: Style) -> str:
         lines += ["", style("strong", "No requirement")]
         for case in report["cases_without_requirement"]:
             lines += [f"  {'':13}{case['case_id']}", *_steps(changed_cases[case["case_id"]], style)]
-    lines += _section("Pins", pin_notes(report, str), style)
+    lines += section("Pins", pin_notes(report, str), style)
     if any(pin["severity"] in ("error", "warning") for pin in report["stale_pins"]):
         lines.append("  After reading the change, repin with `markharness-hooks pins --fix`.")
-    lines += _section("Trailers", trailer_notes(report, str, abbreviated), style)
-    lines += _section("Also in this range", other_notes(report, str, abbreviated), style)
+    lines += section("Trailers", trailer_notes(report, str, abbreviated), style)
+    lines += section("Also in this range", other_notes(report, str, abbreviated), style)
     if trailers := [case["trailer"] for each in requirements for case in each["cases"] if case["trailer"]]:
-        heading = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review`, or commit:"
+        heading = (
+            f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
+        )
         lines += ["", style("strong", heading), "", *trailers]
     elif report["commit_count"] and len(lines) == 2:
         lines[1] = "The range touches no requirement and no test case."
@@ -79,8 +82,3 @@ def _steps(case: Report, style: Style) -> Iterator[str]:
         sign = "+" if line["change"] == "added" else "-"
         for text in line["text"].rstrip("\n").split("\n"):
             yield _DETAIL + style(line["change"], f"{sign} {line['kind']}: {text}")
-
-
-def _section(title: str, notes: Iterable[str], style: Style) -> Sequence[str]:
-    lines = [f"  {style(None, note)}" for note in notes]
-    return ["", style("strong", title), *lines] if lines else []

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.report.style import Style
+from markharness_hooks.report.text_layout import styled_section
 from markharness_hooks.text import counted, shortened
 
 # From worst to best, which is the order of the listing.
@@ -23,21 +24,23 @@ def render_results(report: Record, style: Style) -> str:
     if release and release["recorded"]:
         name = release["release_id"]
         inside, outside = ([cases[each] for each in release[key]] for key in ("selected_case_ids", "run_outside_scope"))
-        lines += _section(f"In the scope of {name}", _cases(inside, style), style)
+        lines += styled_section(f"In the scope of {name}", _cases(inside, style), style)
         if not (release["selected_case_ids"] or release["absent_case_uids"]):
             lines += ["", f"The scope of {name} is empty."]
         absent = (style(None, uid) for uid in release["absent_case_uids"])
-        lines += _section(f"In the scope of {name}, but no such case exists", absent, style)
-        lines += _section("Run outside that scope", _cases(outside, style), style)
+        lines += styled_section(f"In the scope of {name}, but no such case exists", absent, style)
+        lines += styled_section("Run outside that scope", _cases(outside, style), style)
     else:
         if release:
             lines += ["", f"No scope is recorded for {release['release_id']}."]
-        lines += _section("Cases with a test in the reports", _cases(ran, style), style)
+        lines += styled_section("Cases with a test in the reports", _cases(ran, style), style)
     missing = (f"{name}  {cases[name]['case_uid']}" for name in report["automated_without_test"])
-    lines += _section("Automated, but no test in the reports carries its UID", missing, style)
+    lines += styled_section("Automated, but no test in the reports carries its UID", missing, style)
     several = (f"{name}  ({cases[name]['test_count']} tests)" for name in report["automated_with_several_tests"])
-    lines += _section("Automated, with several tests (none is picked; the worst outcome is shown)", several, style)
-    lines += _section("UIDs that match no case", _unknown(report["unknown_case_uids"], style), style)
+    lines += styled_section(
+        "Automated, with several tests (none is picked; the worst outcome is shown)", several, style
+    )
+    lines += styled_section("UIDs that match no case", _unknown(report["unknown_case_uids"], style), style)
     if unmarked := report["tests_without_case_uid"]:
         lines += ["", f"Left out: {counted(unmarked, 'test')} with no case UID."]
         if not (ran or report["unknown_case_uids"]):
@@ -63,11 +66,6 @@ def _tests(tests: Iterable[Record], outcome_shown: str | None, style: Style) -> 
     for test in tests:
         remark = "" if test["outcome"] == outcome_shown else f"  ({test['outcome']})"
         yield " " * 11 + style("faint", shortened(test["name"], _LONGEST_NAME) + remark)
-
-
-def _section(title: str, rows: Iterable[str], style: Style) -> list[str]:
-    lines = [f"  {row}" for row in rows]
-    return ["", style("strong", title), *lines] if lines else []
 
 
 def _spelt(outcome: str) -> str:

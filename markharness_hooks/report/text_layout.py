@@ -15,5 +15,10 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def section(title: str, notes: Iterable[str], style: Style) -> list[str]:
     """Nothing at all if there are no notes."""
-    lines = [f"  {style(None, note)}" for note in notes]
+    return styled_section(title, (style(None, note) for note in notes), style)
+
+
+def styled_section(title: str, rows: Iterable[str], style: Style) -> list[str]:
+    """For rows that have been through `style` already."""
+    lines = [f"  {row}" for row in rows]
     return ["", style("strong", title), *lines] if lines else []

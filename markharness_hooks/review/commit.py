@@ -93,11 +93,7 @@ def _revivable_line(branch: Branch) -> str | None:
     """An amend reads HEAD's trailers anew, and an unsealed one would then confirm text that nobody was shown."""
     if not branch.projects[0].files.uncommitted_paths:
         return None
-    rejected = (
-        each
-        for project in branch.workspace.with_neighbours(branch.projects)
-        for each in branch.ledger(project).rejected
-    )
+    rejected = (each for project in branch.projects[0].all_projects for each in branch.ledger(project).rejected)
     trailers = (each.trailer for each in rejected if each.commit.id == branch.range.head)
     return next((trailer.text for trailer in trailers if not (trailer.seal or trailer.malformed)), None)
 

@@ -45,7 +45,7 @@ def _revised_lines(branch: Branch, pairs: Sequence[OpenPair]) -> Iterator[tuple[
     head = branch.range.head
     has_staged_files = bool(branch.projects[0].files.uncommitted_paths)
     renewed = {(each.project.root, each.pair.requirement.uid, each.pair.case.scenario.uid) for each in pairs}
-    for project in branch.workspace.with_neighbours(branch.projects):
+    for project in branch.projects[0].all_projects:
         ledger = branch.ledger(project)
         for commit, trailer, review, voided_by, _ in ledger.confirmations:
             if commit.id != head:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Pair, State
-from markharness_hooks.analysis.seals import seal_of, why_unconfirmable
+from markharness_hooks.analysis.seals import sealed_line, targets_for, why_unconfirmable
 from markharness_hooks.analysis.targets import Rejection, resolve, settle
-from markharness_hooks.analysis.trailers import Trailer, trailer_line
+from markharness_hooks.analysis.trailers import Trailer
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.files import Files
 from markharness_hooks.knowledge.entities import Case, Entity
@@ -76,9 +76,8 @@ def take_survey(workspace: Workspace, for_disk: Workspace, selection: Selection)
         for project, pair in pairs
         if (not requirements or pair.requirement.path in requirements) and (not cases or pair.case.path in cases)
     ]
-    everyone = workspace.with_neighbours(branch.projects)
     unstaged = Unstaged(for_disk, branch.projects)
-    found = [_open_pair(project, pair, everyone, unstaged) for project, pair in chosen]
+    found = [_open_pair(project, pair, unstaged) for project, pair in chosen]
     return Survey(branch, found, len(pairs), unstaged.paths)
 
 
@@ -100,27 +99,17 @@ def _paths_named(
     return paths
 
 
-def _open_pair(project: Snapshot, pair: Pair, everyone: list[Snapshot], unstaged: Unstaged) -> OpenPair:
+def _open_pair(project: Snapshot, pair: Pair, unstaged: Unstaged) -> OpenPair:
     requirement, case = pair.requirement, pair.case
     if why := why_unconfirmable(project, requirement, case):
         return OpenPair(project, pair, "", Obstacle(*why))
-    targets = _unambiguous_targets(project, everyone, (requirement.id, case.id), (str(requirement.uid), str(case.uid)))
-    if isinstance(targets, Rejection):
-        cause = f"its trailer would be rejected, even with UIDs: {targets.reason}"
+    targets = targets_for(project, requirement, case)
+    _, outcome = settle({each.root: resolve(Trailer(0, "", targets), each, ()) for each in project.all_projects})
+    if isinstance(outcome, Rejection):
+        cause = f"its trailer would be rejected, even with UIDs: {outcome.reason}"
         return OpenPair(project, pair, "", Obstacle(cause, "give a copied project UIDs of its own"))
-    line = trailer_line(*targets, seal_of(project, requirement, case))
+    line = sealed_line(project, requirement, case)
     if edited := unstaged.edits_to(project, requirement, case):
         cause = f"the edits to {listed(edited)} are not staged, and would void the review"
         return OpenPair(project, pair, line, Obstacle(cause, "stage them with `git add`, or set them aside"))
     return OpenPair(project, pair, line, None)
-
-
-def _unambiguous_targets(
-    project: Snapshot, everyone: list[Snapshot], ids: tuple[str, str], uids: tuple[str, str]
-) -> tuple[str, str] | Rejection:
-    """The ids, unless another project has a pair of the same names."""
-    for targets in (ids, uids):
-        root, outcome = settle({each.root: resolve(Trailer(0, "", targets), each, ()) for each in everyone})
-        if root == project.root and not isinstance(outcome, Rejection):
-            return targets
-    return outcome if isinstance(outcome, Rejection) else Rejection("it names another project's pair", "")

@@ -38,7 +38,7 @@ class Branch:
 
     def ledger(self, project: Snapshot) -> Ledger:
         has_trailers = any(message.trailers for message in self._messages.values())
-        everyone = self.workspace.with_neighbours(self.projects) if has_trailers else [project]
+        everyone = project.all_projects if has_trailers else [project]
         for each in everyone:
             if each.root not in self._facts:
                 self._facts[each.root] = facts_of(each, self.range.commits, self._messages)

@@ -6,6 +6,7 @@ from markharness_hooks import limits
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import UNSEALED, is_broken_seal
+from markharness_hooks.analysis.seals import sealed_line
 from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
 from markharness_hooks.analysis.trailers import Trailer, read_message
 from markharness_hooks.checks import trailers as check
@@ -39,6 +40,11 @@ class _StagedProject:
         amended = compared_with(self.project, self.project.files.trees.of_commit(repository.find_commit("HEAD^")))
         return isinstance(resolve(trailer, self.project, amended.changed_uids()), Review)
 
+    def sealed_line(self, review: Review) -> str:
+        requirement = self.project.requirements_named(review.requirement_uid)[0]
+        case = next(case for case in self.project.cases_of(requirement) if case.scenario.uid == review.scenario_uid)
+        return sealed_line(self.project, requirement, case)
+
     def unconfirmed_by(self, reviews: list[Review]) -> list[Finding]:
         project, paths = self.project, list(self.project.files.uncommitted_paths)
         knowledge = in_project(project.root, "knowledge/")
@@ -64,7 +70,7 @@ def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
         return judged([Finding("limit-exceeded", message, "shorten it", Place(file.path, 1, 1))], general_rules)
     trailers, uncounted = read_message(file.text)
     is_merge = bool(workspace.repository.merge_heads())
-    everyone = workspace.with_neighbours(chosen) if trailers else chosen
+    everyone = chosen[0].all_projects if trailers else chosen
     staged = {project.root: _StagedProject(project, is_merge) for project in everyone}
     findings = judged((check.uncounted(line, file.path) for line in uncounted), general_rules)
     reviews: list[Review] = []
@@ -75,16 +81,18 @@ def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
         owner = staged[chosen[0].root if root is None else root]
         config = owner.project.config
         if isinstance(outcome, Review) and config.seal == "required" and trailer.is_upstream and not trailer.seal:
-            outcome = UNSEALED._replace(suggestions=[check.sealed_form(outcome)])
+            outcome = UNSEALED._replace(suggestions=[owner.sealed_line(outcome)])
         if isinstance(outcome, Rejection):
             lenient = root is not None and owner.amend_would_resolve(trailer)
             findings += judged([check.rejected_in_message(trailer, outcome, file.path, lenient)], config.rules)
         elif is_broken_seal(trailer, outcome):
-            findings += judged([check.broken_seal(trailer, outcome, file.path)], config.rules)
+            findings += judged(
+                [check.broken_seal(trailer, outcome, file.path, owner.sealed_line(outcome))], config.rules
+            )
         else:
             reviews.append(outcome)
             if not (trailer.seal or trailer.is_upstream or config.seal == "off"):
-                sealed_lines[trailer.line] = check.sealed_form(outcome)
+                sealed_lines[trailer.line] = owner.sealed_line(outcome)
                 seal_notes += judged([check.sealed(trailer, outcome, file.path)], config.rules)
     if has_errors(findings):
         return findings

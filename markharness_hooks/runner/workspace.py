@@ -56,13 +56,10 @@ class Workspace:
         """Those to check: all of them, unless one was named or the user stands inside one below the top level."""
         if self._is_named or (self.here and not wherever_run and self._enclosing_root(files) is not None):
             return [self.project(files)]
-        return [self.snapshot(root, files) for root in self._roots(files)]
-
-    def with_neighbours(self, projects: list[Snapshot]) -> list[Snapshot]:
-        """Every project of the repository at that moment, since a trailer must resolve in exactly one."""
-        known = {project.root: project for project in projects}
-        files = projects[0].files
-        return [known.get(root) or self.snapshot(root, files) for root in project_roots(files, self.cache)]
+        projects = [self.snapshot(root, files) for root in self._roots(files)]
+        for project in projects:
+            project.all_projects = projects
+        return projects
 
     def location(self, path: str) -> str:
         """Where a path from the top level lies on disk."""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.contracts import assert_matches_contract
 from tests.support.shop import (
     A_UID,
     R_UID,
@@ -307,6 +308,7 @@ def test_check_shows_what_it_could_check_and_says_what_it_could_not(quick):
     result = quick.run("check", "--format", "json")
     assert result.code == 2
     assert [finding["rule"] for finding in result.json["findings"]] == ["yaml-syntax"]
+    assert_matches_contract("findings", result.json)
     assert "no verdict is possible" in result.json["unchecked"]["message"]
 
 

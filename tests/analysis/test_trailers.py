@@ -38,7 +38,7 @@ def test_spellings_give_the_clean_result(line):
         CLEAN,
         f"\ufeff{CLEAN}",
         f"Subject\n{CLEAN}",
-        f"Title (#1)\r\n\r\n* One\r\n\r\n{CLEAN}\r\n\r\n* Two\r\n\r\n---------\r\n\r\nCo-authored-by: QA <qa@shop.example>",
+        f"Title (#1)\r\n\r\n* One\r\n\r\n{CLEAN}\r\n\r\n* Two\r\n\r\n---------\r\n\r\nCo-authored-by: QA",
         f"Subject\n\nSome prose.\n{CLEAN}\nFixes #12",
         f"Subject\n\n---\n{CLEAN}",
         f"Subject\n\n{CLEAN}\n(cherry picked from commit abc)",

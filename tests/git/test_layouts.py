@@ -278,7 +278,8 @@ def test_commit_messages_in_other_encodings(quick, encoding):
     message = f"支払いを変更\n\n{line}\n".encode("shift_jis")
     header = f"encoding {encoding}\n" if encoding else ""
     person = "Shop QA <qa@shop.example> 1780000000 +0000"
-    raw = f"tree {quick.git('write-tree')}\nparent {quick.git('rev-parse', 'HEAD')}\nauthor {person}\ncommitter {person}\n"
+    tree, parent = quick.git("write-tree"), quick.git("rev-parse", "HEAD")
+    raw = f"tree {tree}\nparent {parent}\nauthor {person}\ncommitter {person}\n"
     commit = quick.git("hash-object", "-w", "-t", "commit", "--stdin", stdin=f"{raw}{header}\n".encode() + message)
     assert states(quick, "--head", commit) == {(R, A): "confirmed"}
     quick.git("config", "i18n.commitEncoding", encoding or "UTF-8")

@@ -29,10 +29,8 @@ def publish_main(repo):
 
 
 def editor_writing(repo, text):
-    repo.write(
-        ".git/editor.py",
-        f"import sys\nf = open(sys.argv[1], 'r+b')\nold = f.read()\nf.seek(0)\nf.write({text.encode()!r} + old)\nf.close()",
-    )
+    script = f"import pathlib, sys\np = pathlib.Path(sys.argv[1])\np.write_bytes({text.encode()!r} + p.read_bytes())"
+    repo.write(".git/editor.py", script)
     return {"GIT_EDITOR": f'"{sys.executable}" "{repo.file(".git/editor.py")}"'}
 
 

@@ -58,23 +58,9 @@ def test_what_strictyaml_refuses_is_refused(text):
 
 PIECES = st.sampled_from(
     [
-        b"id",
-        b"source",
-        b"type",
-        b"phases",
-        b"steps",
-        b"use",
-        b"mode",
-        b": ",
-        b"- ",
-        b"\n",
-        b"  ",
-        b"[",
-        b"]",
-        b"{",
-        b"}",
+        *rb"id source type phases steps use mode [ ] { } , ? &a *a ! | ' \ --- %".split(),
+        *(b": ", b"- ", b"\n", b"  ", b'"', b"\t", b"\r", b"\xff", b"\xef\xbb\xbf"),
     ]
-    + [b",", b"?", b"&a", b"*a", b"!", b"|", b"'", b'"', b"\\", b"\t", b"\r", b"---", b"%", b"\xff", b"\xef\xbb\xbf"]
 )
 
 

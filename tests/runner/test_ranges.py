@@ -3,7 +3,21 @@
 import pytest
 
 from tests.support.in_process import quickened
-from tests.support.shop import A, B, R, change_case, change_requirement, findings, impact, rules, states, trailer
+from tests.support.shop import (
+    A_UID,
+    R_UID,
+    A,
+    B,
+    R,
+    change_case,
+    change_requirement,
+    findings,
+    impact,
+    rules,
+    states,
+    trailer,
+    trailers_in,
+)
 
 
 def test_commits_that_only_the_base_has_are_not_blamed(quick):
@@ -177,6 +191,16 @@ def test_a_trailer_must_resolve_in_exactly_one_project(two_projects):
     for arguments in ([], [".git/message"]):
         [rejected] = findings(two_projects, "trailers", *arguments)
         assert "several projects" in rejected["message"]
+
+
+def test_where_two_projects_have_the_same_ids_lines_are_suggested_and_sealed_with_uids(two_projects):
+    inside = two_projects.beside(two_projects.file("one"))
+    two_projects.git("restore", ".")
+    change_requirement(inside)
+    two_projects.commit("Edit", trailer(R_UID, A_UID), seal=True)
+    [line] = trailers_in(two_projects.run("alignment").out)
+    two_projects.commit("Confirm", line, seal=True)
+    assert states(two_projects, "-d", "one") == {(R, A): "confirmed", (R, B): "confirmed"}
 
 
 def test_removing_a_project_is_not_silent(two_projects):

@@ -1,6 +1,7 @@
 """Holds real output to the JSON Schemas that are published in `docs/schemas/`."""
 
 import json
+from functools import cache
 
 from jsonschema import Draft202012Validator
 
@@ -11,9 +12,14 @@ SCHEMAS = FIXTURES.parent / "docs" / "schemas"
 
 def assert_matches_contract(name, value):
     """The published schemas allow new fields. This check does not, so that none goes undocumented."""
+    _validator(name).validate(value)
+
+
+@cache
+def _validator(name):
     schema = json.loads((SCHEMAS / f"{name}.schema.json").read_bytes())
     Draft202012Validator.check_schema(schema)
-    Draft202012Validator(_closed(schema)).validate(value)
+    return Draft202012Validator(_closed(schema))
 
 
 def _closed(schema):

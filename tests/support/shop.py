@@ -2,6 +2,8 @@
 
 import re
 
+from tests.support.contracts import assert_matches_contract
+
 R = "card-payment"
 A = "tc-checkout-pay-valid-card"
 B = "tc-checkout-pay-declined-card"
@@ -26,6 +28,7 @@ def change_case(repo, which="A", word="new"):
 def impact(repo, *arguments, **options):
     result = repo.run("impact", "--format", "json", *arguments, **options)
     assert result.code == 0, result.text
+    assert_matches_contract("change_impact", result.json)
     return result.json
 
 
@@ -38,7 +41,9 @@ def states(repo, *arguments, **options):
 
 
 def findings(repo, *arguments, **options):
-    return repo.run(*arguments, "--format", "json", **options).json["findings"]
+    record = repo.run(*arguments, "--format", "json", **options).json
+    assert_matches_contract("findings", record)
+    return record["findings"]
 
 
 def rules(repo, *arguments, **options):

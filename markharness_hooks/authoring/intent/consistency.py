@@ -9,7 +9,7 @@ from markharness_hooks.authoring.intent.entries import Entry
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
 from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.feature_unit import _unknown_uses as unknown_uses
+from markharness_hooks.knowledge.feature_unit import unknown_uses
 from markharness_hooks.text import did_you_mean, listed, quoted
 
 _CONFLICT = "conflicting_existing_value"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from markharness_hooks import limits
 from markharness_hooks.authoring.elements import KINDS, Element
 from markharness_hooks.authoring.intent.declaration import ELEMENTS, HEADER, INTENT
 from markharness_hooks.authoring.intent.diagnostics import IGNORED_KEY, MISSPELT_KEY, location_of
@@ -46,7 +47,7 @@ class Entry:
 def read_intent(data: bytes) -> tuple[list[Entry], list[Fault]]:
     """Parents come before their children."""
     try:
-        document = read_yaml(data)
+        document = read_yaml(data, limits.INTENT_VALUES)
     except Unreadable as error:
         return [], [error.fault._replace(rule="invalid_format")]
     if type(document) is not dict:

@@ -19,8 +19,6 @@ EXAMPLE = """\
 markharness-hooks knowledge reconcile --print-template > intent.yml
 markharness-hooks knowledge reconcile intent.yml"""
 
-_MOST_BYTES = 64 * limits.MIB
-
 
 def configure(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
@@ -58,12 +56,12 @@ def run(arguments: Namespace) -> int:
 def _read(file: str) -> bytes:
     try:
         with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
-            data = stream.read(_MOST_BYTES + 1)
+            data = stream.read(limits.INTENT_BYTES + 1)
     except OSError as error:
         help = "give the path of an Intent; `--print-template` prints one to start from"
         raise CannotCheck(f"cannot read the Intent {quoted(file)}: {error.strerror}", help) from error
-    if len(data) > _MOST_BYTES:
-        raise CannotCheck(f"the Intent is larger than {_MOST_BYTES // limits.MIB} MiB", "split it into several")
+    if len(data) > limits.INTENT_BYTES:
+        raise CannotCheck(f"the Intent is larger than {limits.INTENT_BYTES // limits.MIB} MiB", "split it into several")
     return data
 
 
