@@ -4,12 +4,18 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fixtures.repo import Repo, on_branch
+from markharness_hooks.adapters.outcomes import CASE_UID_NAME
 from tests.support.in_process import quickened
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.user_properties += [(CASE_UID_NAME, marker.kwargs["uid"]) for marker in item.iter_markers("case")]
 
 
 @pytest.fixture

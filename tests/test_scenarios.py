@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from fixtures.repo import FIXTURES, on_branch
+from markharness_hooks.adapters.outcomes import CASE_UID_NAME
 from tests.support.baselines import assert_matches_baseline, at_path
 from tests.support.shop import rules_in, states_in
 
@@ -15,6 +16,8 @@ VERDICT_KEYS = {"exit_code", "rules", "states", "json", "contains", "lacks", "fi
 
 @pytest.mark.golden_test("../fixtures/scenarios/*.yml")
 def test_scenario(golden, request, tmp_path):
+    if golden.get("case"):
+        request.node.user_properties.append((CASE_UID_NAME, golden["case"]))
     project = golden.get("project", "shop")
     if project in ("shop", None):
         repo = request.getfixturevalue(project or "repo")

@@ -61,6 +61,7 @@ def test_the_page_gives_each_vector(vector):
     assert by_the_page(vector) == vector["expected"]
 
 
+@pytest.mark.case(uid="36ac84dd-c9ae-53d7-8fc2-8dde809b3718")
 def test_the_product_gives_each_vector(repo):
     repo.write(".markharness/config.toml", "schema_version = 1\n")
     for number, vector in enumerate(VECTORS):

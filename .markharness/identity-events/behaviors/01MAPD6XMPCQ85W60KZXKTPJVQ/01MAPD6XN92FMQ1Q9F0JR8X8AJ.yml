@@ -1,0 +1,6 @@
+identity_event_uid: 01MAPD6XN92FMQ1Q9F0JR8X8AJ
+entity_uid: 01MAPD6XMPCQ85W60KZXKTPJVQ
+entity_kind: behavior
+recorded_at: 2026-12-25T10:51:09Z
+type: issued
+id: acceptance

@@ -1,0 +1,6 @@
+identity_event_uid: 01MAPD6XN4V943D8913R670HSC
+entity_uid: 01MAPD6XMPCQ85W60KZXKTPJV5
+entity_kind: requirement
+recorded_at: 2026-12-25T10:51:09Z
+type: issued
+id: requirement-kinds

@@ -1,0 +1,6 @@
+identity_event_uid: 01MAPD6XN70R0WAJTM9RXJPVQH
+entity_uid: 01MAPD6XMPCQ85W60KZXKTPJVZ
+entity_kind: scenario
+recorded_at: 2026-12-25T10:51:09Z
+type: issued
+id: ac09b

@@ -1,0 +1,6 @@
+identity_event_uid: 01MAPD6XN8ENM9XQHH7FZVQN5S
+entity_uid: 01MAPD6XMPCQ85W60KZXKTPJW6
+entity_kind: scenario
+recorded_at: 2026-12-25T10:51:09Z
+type: issued
+id: ac15

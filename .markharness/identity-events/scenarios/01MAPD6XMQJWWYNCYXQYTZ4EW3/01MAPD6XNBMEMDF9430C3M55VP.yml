@@ -1,0 +1,6 @@
+identity_event_uid: 01MAPD6XNBMEMDF9430C3M55VP
+entity_uid: 01MAPD6XMQJWWYNCYXQYTZ4EW3
+entity_kind: scenario
+recorded_at: 2026-12-25T10:51:09Z
+type: issued
+id: ac21
