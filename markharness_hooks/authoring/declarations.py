@@ -88,7 +88,7 @@ def _replace(copy: WorkingCopy, kind: str, name: str, fields: Mapping[str, Any])
         earlier, faults = read_document(kind, original)
         if not faults and earlier == read_document(kind, data)[0]:
             data = original
-        elif b"#" in original and not any(fault.blocking for fault in faults):
+        elif b"#" in original and all(fault.rule == "unknown-key" for fault in faults if fault.blocking):
             data = edit_fields(original, dict.fromkeys(earlier) | dict(fields), list(fields), path=path)
     copy.writes.write(path, data)
     return Written(path, data != original, earlier)

@@ -106,10 +106,11 @@ def _links(project: Snapshot) -> Iterator[Problem]:
 
 
 def _link_help(project: Snapshot, link: str, uids: list[str]) -> str:
-    for requirement in project.requirements_named(link):
-        if requirement.uid:
-            return f"link to {quoted(requirement.id)} by its UID: write `{requirement.uid}`"
-        return f"links use UIDs; give {quoted(requirement.id)} one with `markharness-hooks validate --fix`"
+    for _, _, fields in records_in(project.requirement_units.units_that_may_hold("id", [link])):
+        if fields.get("id") == link and fields.get("uid"):
+            return f"link to {quoted(link)} by its UID: write {quoted(fields['uid'])}"
+        if fields.get("id") == link:
+            return f"links use UIDs; give {quoted(link)} one with `markharness-hooks validate --fix`"
     if "blocking" in project.requirement_units.values("faults"):
         return "mend the requirements that cannot be read first: it may be one of them"
     remove = "remove the link, or restore the requirement"
