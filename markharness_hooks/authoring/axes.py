@@ -1,7 +1,7 @@
 """Registers an axis."""
 
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
-from markharness_hooks.authoring.yaml_emit import emit_knowledge
+from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
 from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.file_units import AxisUnit
 from markharness_hooks.knowledge.paths import in_project

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markharness_hooks.authoring.working_copy import WorkingCopy
-from markharness_hooks.authoring.yaml_edit import edit_fields
-from markharness_hooks.authoring.yaml_emit import emit_record
+from markharness_hooks.authoring.yaml_text.edit import edit_fields
+from markharness_hooks.authoring.yaml_text.emit import emit_record
 from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.bindings import LONGEST_NAME, Binding, binding_record, scope_record
 from markharness_hooks.knowledge.documents import read_document

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from markharness_hooks.authoring.yaml_emit import emit_record
+from markharness_hooks.authoring.yaml_text.emit import emit_record
 from markharness_hooks.errors import Refused
 
 _ULID = re.compile(r"[0-9A-HJKMNP-TV-Z]{26}")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from markharness_hooks.authoring.disk.transaction import write_pending
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.identity import new_uid
 from markharness_hooks.authoring.saving import events_of, record_identity, save
-from markharness_hooks.authoring.transaction import write_pending
 from markharness_hooks.authoring.working_copy import Notify, WorkingCopy, open_working_copy
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.soundness import repeated

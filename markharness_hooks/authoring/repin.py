@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from markharness_hooks.analysis.pins import Pin, pins_of
-from markharness_hooks.authoring.transaction import Transaction
-from markharness_hooks.authoring.yaml_edit import edit_fields
+from markharness_hooks.authoring.disk.transaction import Transaction
+from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.errors import Refused
 from markharness_hooks.findings import severity_of
 from markharness_hooks.knowledge.paths import to_root

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from markharness_hooks.authoring.elements import Element
 from markharness_hooks.authoring.identity import issued_event, renamed_event
 from markharness_hooks.authoring.working_copy import WorkingCopy
-from markharness_hooks.authoring.yaml_edit import edit_fields
-from markharness_hooks.authoring.yaml_emit import emit_knowledge
+from markharness_hooks.authoring.yaml_text.edit import edit_fields
+from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
 from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.documents import read_document
 from markharness_hooks.knowledge.entities import Entity

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markharness_hooks.authoring.transaction import Transaction
+from markharness_hooks.authoring.disk.transaction import Transaction
 from markharness_hooks.errors import Refused
 from markharness_hooks.git.program import failure
 from markharness_hooks.knowledge.documents import read_document

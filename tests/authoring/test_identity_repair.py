@@ -12,7 +12,7 @@ GIFTS = "requirements/gifts/requirement.yml"
 DIES_MIDWAY = """
 import os, sys
 from pathlib import Path
-from markharness_hooks.authoring.transaction import Transaction
+from markharness_hooks.authoring.disk.transaction import Transaction
 with Transaction(Path("."), progress=lambda done, total: done > total / 2 and os._exit(9)) as writes:
     writes.write(sys.argv[1], b"id: [half")
     writes.write("last.txt", b"")

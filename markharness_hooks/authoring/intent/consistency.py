@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from markharness_hooks.authoring.confined import parents
+from markharness_hooks.authoring.disk.confined import parents
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.intent.entries import Entry
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy

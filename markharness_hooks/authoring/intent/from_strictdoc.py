@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from markharness_hooks.authoring.intent.declaration import CURRENT, HEADER
 from markharness_hooks.authoring.intent.strictdoc_nodes import Documents, Located
-from markharness_hooks.authoring.yaml_emit import emit_knowledge
+from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.knowledge.entities import Entity
 from markharness_hooks.knowledge.paths import from_root, to_root

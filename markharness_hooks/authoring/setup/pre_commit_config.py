@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from markharness_hooks.authoring.setup.hook_entry import HOOK_TYPES, HOOKS
-from markharness_hooks.authoring.yaml_emit import KnowledgeStyle
+from markharness_hooks.authoring.yaml_text.emit import KnowledgeStyle
 
 _TYPES = "default_install_hook_types"
 _BOM = "\ufeff"

@@ -6,9 +6,9 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from markharness_hooks.authoring.disk.transaction import Change
 from markharness_hooks.authoring.setup.initialise import Setup
 from markharness_hooks.authoring.setup.origin import LOCAL, find_origin
-from markharness_hooks.authoring.transaction import Change
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.output import print_notice, print_text
 from markharness_hooks.errors import Refused

@@ -1,6 +1,6 @@
 import pytest
 
-from markharness_hooks.authoring.lock import identity_lock
+from markharness_hooks.authoring.disk.lock import identity_lock
 from tests.authoring.intents import KNOWLEDGE, apply, faults, in_pay, reconcile, scenario, uid
 from tests.support.contracts import assert_matches_contract
 

@@ -13,8 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from markharness_hooks.authoring.confined import Confined, refusal
-from markharness_hooks.authoring.journal_plan import Plan, Step, digest
+from markharness_hooks.authoring.disk.confined import Confined, refusal
+from markharness_hooks.authoring.disk.plan import Plan, Step, digest
 from markharness_hooks.errors import Refused
 
 JOURNAL = ".markharness/.hooks-journal"

@@ -1,6 +1,6 @@
 """The text of a YAML file, by position and by line, and the splices planned for it."""
 
-from markharness_hooks.authoring.yaml_tree import BREAKS, Entry, line_end, skip_gap
+from markharness_hooks.authoring.yaml_text.tree import BREAKS, Entry, line_end, skip_gap
 
 
 class Source:

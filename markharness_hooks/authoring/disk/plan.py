@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from markharness_hooks.authoring.confined import checked_path
+from markharness_hooks.authoring.disk.confined import checked_path
 
 
 def digest(data: bytes | None) -> str | None:

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from markharness_hooks.authoring.transaction import Transaction, write_pending
+from markharness_hooks.authoring.disk.transaction import Transaction, write_pending
 from markharness_hooks.errors import Refused
-from tests.authoring.write_samples import AFTER, BEFORE, K, change, contents, lay_out
+from tests.authoring.disk.samples import AFTER, BEFORE, K, change, contents, lay_out
 
 CHANGES = [
     (f"{K}/a.yml", "update"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from markharness_hooks.authoring.confined import Confined, refusal
+from markharness_hooks.authoring.disk.confined import Confined, refusal
 from markharness_hooks.errors import Refused
 
 _LOCK = ".markharness/.identity.lock"

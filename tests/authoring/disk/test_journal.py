@@ -7,10 +7,10 @@ from itertools import count
 
 import pytest
 
-from markharness_hooks.authoring.journal import JOURNAL
-from markharness_hooks.authoring.transaction import Transaction, write_pending
+from markharness_hooks.authoring.disk.journal import JOURNAL
+from markharness_hooks.authoring.disk.transaction import Transaction, write_pending
 from markharness_hooks.errors import Refused
-from tests.authoring.write_samples import AFTER, BEFORE, K, change, contents, lay_out
+from tests.authoring.disk.samples import AFTER, BEFORE, K, change, contents, lay_out
 
 pytestmark = [
     pytest.mark.skipif(os.name == "nt", reason="forks and kills a child process"),

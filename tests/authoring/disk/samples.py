@@ -1,6 +1,6 @@
 """A small tree of files, and one write that does everything a write can do to it."""
 
-from markharness_hooks.authoring.transaction import Transaction
+from markharness_hooks.authoring.disk.transaction import Transaction
 
 K = ".markharness/knowledge"
 BEFORE = {f"{K}/a.yml": b"a", f"{K}/gone/deep/b.yml": b"b", f"{K}/same.yml": b"s", f"{K}/z.yml": b"z"}

@@ -1,6 +1,6 @@
 import pytest
 
-from markharness_hooks.authoring.lock import identity_lock
+from markharness_hooks.authoring.disk.lock import identity_lock
 from markharness_hooks.errors import Refused
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from markharness_hooks.authoring.yaml_emit import KnowledgeStyle
-from markharness_hooks.authoring.yaml_match import Matching
-from markharness_hooks.authoring.yaml_source import Source
-from markharness_hooks.authoring.yaml_splice import Splicer, as_read
-from markharness_hooks.authoring.yaml_tree import Node, Unreadable, parse
+from markharness_hooks.authoring.yaml_text.emit import KnowledgeStyle
+from markharness_hooks.authoring.yaml_text.match import Matching
+from markharness_hooks.authoring.yaml_text.source import Source
+from markharness_hooks.authoring.yaml_text.splice import Splicer, as_read
+from markharness_hooks.authoring.yaml_text.tree import Node, Unreadable, parse
 from markharness_hooks.errors import Refused
 
 _BOM = "\ufeff"

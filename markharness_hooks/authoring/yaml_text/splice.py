@@ -3,16 +3,16 @@
 import re
 from typing import Any
 
-from markharness_hooks.authoring.yaml_emit import KnowledgeStyle
-from markharness_hooks.authoring.yaml_match import Matching, match_fields, match_items
-from markharness_hooks.authoring.yaml_scalar import (
+from markharness_hooks.authoring.yaml_text.emit import KnowledgeStyle
+from markharness_hooks.authoring.yaml_text.match import Matching, match_fields, match_items
+from markharness_hooks.authoring.yaml_text.scalar import (
     bare_or_quoted,
     double_quoted,
     literal_block,
     single_quoted,
 )
-from markharness_hooks.authoring.yaml_source import Source
-from markharness_hooks.authoring.yaml_tree import Entry, Node
+from markharness_hooks.authoring.yaml_text.source import Source
+from markharness_hooks.authoring.yaml_text.tree import Entry, Node
 
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]*")
 

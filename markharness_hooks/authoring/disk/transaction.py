@@ -9,10 +9,10 @@ from itertools import count
 from pathlib import Path, PurePath
 from typing import Literal, NamedTuple, Self
 
-from markharness_hooks.authoring.confined import Confined, checked_path, parents
-from markharness_hooks.authoring.journal import JOURNAL, Journal, Recovery, recover
-from markharness_hooks.authoring.journal_plan import Plan, Step, digest
-from markharness_hooks.authoring.lock import identity_lock
+from markharness_hooks.authoring.disk.confined import Confined, checked_path, parents
+from markharness_hooks.authoring.disk.journal import JOURNAL, Journal, Recovery, recover
+from markharness_hooks.authoring.disk.lock import identity_lock
+from markharness_hooks.authoring.disk.plan import Plan, Step, digest
 from markharness_hooks.errors import Refused
 
 

@@ -2,9 +2,9 @@ import pytest
 import yaml
 from hypothesis import given, settings
 
-from markharness_hooks.authoring.yaml_emit import emit_knowledge, emit_record
+from markharness_hooks.authoring.yaml_text.emit import emit_knowledge, emit_record
 from markharness_hooks.errors import Refused
-from tests.authoring.yaml_samples import AWKWARD, documents, read
+from tests.authoring.yaml_text.samples import AWKWARD, documents, read
 
 
 def test_knowledge_is_laid_out_as_upstream_does():

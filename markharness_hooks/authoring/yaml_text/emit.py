@@ -5,7 +5,7 @@ Keys keep the caller's order, and a key whose value is None is left out.
 
 from collections.abc import Mapping
 
-from markharness_hooks.authoring.yaml_scalar import (
+from markharness_hooks.authoring.yaml_text.scalar import (
     bare_or_quoted,
     double_quoted,
     literal_block,
