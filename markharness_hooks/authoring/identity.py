@@ -1,14 +1,14 @@
 """Fresh UIDs, and the identity events that record an entity's first id and each rename."""
 
-import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from markharness_hooks.authoring.yaml_text.emit import emit_record
 from markharness_hooks.errors import Refused
-
-_ULID = re.compile(r"[0-9A-HJKMNP-TV-Z]{26}")
-_FOLDERS = {kind: f"{kind}s" for kind in ("requirement", "feature", "behavior", "scenario")}
+from markharness_hooks.knowledge import records
+from markharness_hooks.knowledge.event_unit import EventUnit
+from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.knowledge.shapes import is_error
 
 
 class EventFile(NamedTuple):
@@ -28,6 +28,10 @@ def new_uid() -> str:
     return str(ULID())
 
 
+def is_ulid(text: str) -> bool:
+    return not any(map(is_error, records.ULID.faults(text)))
+
+
 def issued_event(kind: str, entity_uid: str, entity_id: str) -> EventFile:
     return _event(kind, entity_uid, None, {"type": "issued", "id": entity_id})
 
@@ -39,7 +43,7 @@ def renamed_event(kind: str, entity_uid: str, *, previous: str, from_id: str, to
 
 def _event(kind: str, entity_uid: str, previous: str | None, payload: dict[str, str]) -> EventFile:
     # The UID may come from a hand-written file, and it names a folder.
-    if not _ULID.fullmatch(entity_uid):
+    if not is_ulid(entity_uid):
         raise Refused(
             f"the {kind}'s uid {entity_uid!r} is not a ULID",
             "restore the `uid` from Git, or delete it and run `markharness-hooks validate --fix`",
@@ -53,5 +57,5 @@ def _event(kind: str, entity_uid: str, previous: str | None, payload: dict[str, 
         "recorded_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         **payload,
     }
-    path = f".markharness/identity-events/{_FOLDERS[kind]}/{entity_uid}/{event_uid}.yml"
+    path = in_project("", f"{EventUnit.FOLDER}/{kind}s/{entity_uid}/{event_uid}.yml")
     return EventFile(path, emit_record(fields))

@@ -13,6 +13,7 @@ from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.documents import read_document
 from markharness_hooks.knowledge.entities import Entity
 from markharness_hooks.knowledge.event_unit import EventUnit
+from markharness_hooks.knowledge.paths import in_project
 from markharness_hooks.knowledge.records import RECORDS
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.progress import progress
@@ -110,7 +111,7 @@ def _move_folders(copy: WorkingCopy, elements: list[Element]) -> None:
         if element.stored and element.stored.path != element.path
         for path in copy.files_beside(element.stored.path)
     ]
-    waiting = [posixpath.join(copy.project.root, f".markharness/.moving/{number}") for number in range(len(moves))]
+    waiting = [in_project(copy.project.root, f".moving/{number}") for number in range(len(moves))]
     for (source, _), place in zip(moves, waiting, strict=True):
         copy.read_listed(source)
         copy.writes.move(source, place)

@@ -1,31 +1,32 @@
 """Reaches files under one root folder without leaving it and without following a link."""
 
 import os
+import posixpath
 import stat
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from markharness_hooks.authoring.disk.reserved import JOURNAL, LOCK, STAGING
 from markharness_hooks.errors import Refused
 
-_RESERVED = frozenset({".git", ".hooks-journal", ".identity.lock", ".identity-staging"})
+_RESERVED = frozenset({".git", *map(posixpath.basename, (JOURNAL, LOCK, STAGING))})
 _LONGEST_NAME = 255
 _WINDOWS_JUNCTION = 0xA0000003
 
 
-def checked_path(path: str | PurePath) -> str:
-    """The path with `/` between its parts, if it is one that a write may name."""
-    text = path.as_posix() if isinstance(path, PurePath) else path
-    for part in text.split("/"):
+def checked_path(path: str) -> str:
+    """The path, if it is one that a write may name."""
+    for part in path.split("/"):
         if part in ("", ".", "..") or "\0" in part or (os.name == "nt" and _is_special_on_windows(part)):
             raise Refused(
-                f"{text!r} is not a plain path inside the project",
+                f"{path!r} is not a plain path inside the project",
                 "give a relative path without `..`, `.` or empty parts",
             )
         if part.lower() in _RESERVED:
-            raise Refused(f"{text!r} uses the reserved name `{part}`", "choose another name")
+            raise Refused(f"{path!r} uses the reserved name `{part}`", "choose another name")
         if len(part.encode(errors="replace")) > _LONGEST_NAME:
-            raise Refused(f"{text!r} holds a name too long for a file", f"shorten it to at most {_LONGEST_NAME} bytes")
-    return text
+            raise Refused(f"{path!r} holds a name too long for a file", f"shorten it to at most {_LONGEST_NAME} bytes")
+    return path
 
 
 def _is_special_on_windows(part: str) -> bool:

@@ -15,9 +15,9 @@ from typing import Literal
 
 from markharness_hooks.authoring.disk.confined import Confined, refusal
 from markharness_hooks.authoring.disk.plan import Plan, Step, digest
+from markharness_hooks.authoring.disk.reserved import JOURNAL
 from markharness_hooks.errors import Refused
 
-JOURNAL = ".markharness/.hooks-journal"
 _APPLYING, _UNDOING, _DONE = _STATES = ("applying.json", "undoing.json", "done.json")
 # A flush guards against a power cut only, and takes milliseconds: too long for each file of a bulk write.
 _FLUSHED_STEPS = 100

@@ -1,4 +1,4 @@
-"""The lock that upstream holds while it writes, so that the two tools never write at once."""
+"""The lock that the Rust tool holds while it writes, so that the two tools never write at once."""
 
 import os
 import sys
@@ -7,10 +7,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from markharness_hooks.authoring.disk.confined import Confined, refusal
+from markharness_hooks.authoring.disk.reserved import LOCK, STAGING
 from markharness_hooks.errors import Refused
-
-_LOCK = ".markharness/.identity.lock"
-_STAGING = ".markharness/.identity-staging"
 
 
 @contextmanager
@@ -18,19 +16,19 @@ def identity_lock(project_root: Path, *, read_only: bool = False) -> Iterator[No
     """Holds the lock or refuses at once. With `read_only` it creates nothing and admits other readers."""
     files = Confined(project_root)
     with ExitStack() as stack:
-        if files.file_mode(_LOCK) is not None or not read_only:
+        if files.file_mode(LOCK) is not None or not read_only:
             try:
-                _acquire(files.locate(_LOCK), read_only, stack)
+                _acquire(files.locate(LOCK), read_only, stack)
             except BlockingIOError:
                 raise Refused(
-                    f"another markharness command is using this project: it holds {_LOCK}",
+                    f"another markharness command is using this project: it holds {LOCK}",
                     "wait for it to end, then run this command again; do not delete the lock file",
                 ) from None
             except OSError as error:
-                raise refusal(f"lock {_LOCK}", error) from error
-        if staged := files.names_in(_STAGING):
+                raise refusal(f"lock {LOCK}", error) from error
+        if staged := files.names_in(STAGING):
             raise Refused(
-                f"{_STAGING}/{staged[0]} is an interrupted write of `markharness`, "
+                f"{STAGING}/{staged[0]} is an interrupted write of `markharness`, "
                 "which it will replay over anything written now",
                 "run the interrupted `markharness` command again so that it finishes, then this one",
             )
@@ -46,7 +44,7 @@ def _acquire(path: str, read_only: bool, stack: ExitStack) -> None:
     if sys.platform == "win32":
         import msvcrt
 
-        # The first byte lies inside the whole-file range that upstream locks.
+        # The first byte lies inside the whole-file range that the Rust tool locks.
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
         except PermissionError as error:

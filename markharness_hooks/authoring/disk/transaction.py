@@ -1,4 +1,4 @@
-"""The one way to change files: under upstream's lock, and all or nothing."""
+"""The one way to change files: under the Rust tool's lock, and all or nothing."""
 
 import os
 import stat
@@ -6,13 +6,14 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from markharness_hooks.authoring.disk.confined import Confined, checked_path, parents
-from markharness_hooks.authoring.disk.journal import JOURNAL, Journal, Recovery, recover
+from markharness_hooks.authoring.disk.journal import Journal, Recovery, recover
 from markharness_hooks.authoring.disk.lock import identity_lock
 from markharness_hooks.authoring.disk.plan import Plan, Step, digest
+from markharness_hooks.authoring.disk.reserved import JOURNAL
 from markharness_hooks.errors import Refused
 
 
@@ -79,28 +80,28 @@ class Transaction:
                 if plan.steps and not self._dry_run:
                     self._commit(plan)
 
-    def read(self, path: str | PurePath) -> bytes | None:
+    def read(self, path: str) -> bytes | None:
         """The file as this transaction would leave it, or None.
 
         A file that is read here and then changed is refused if someone else edits it in between.
         """
         return self._file(path).new
 
-    def write(self, path: str | PurePath, data: bytes) -> None:
+    def write(self, path: str, data: bytes) -> None:
         self._file(path).new = data
 
-    def move(self, source: str | PurePath, target: str | PurePath) -> None:
+    def move(self, source: str, target: str) -> None:
         """Moves one file, with its permissions, to a free place."""
         old, new = self._file(source), self._file(target)
         if old.new is None:
             raise Refused(f"cannot move {source}: there is no such file", "run the command again")
-        if old is new or self._is_one_file(checked_path(source), checked_path(target)):
+        if old is new or self._is_one_file(source, target):
             return
         if new.new is not None:
             raise Refused(f"cannot move {source}: {target} exists", "move or delete that file first")
         new.new, new.mode, old.new = old.new, old.mode, None
 
-    def remove(self, path: str | PurePath) -> None:
+    def remove(self, path: str) -> None:
         """Removes a file, or a folder with all that is in it. What is absent is left so."""
         path = checked_path(path)
         if not self._remove_from_disk(path):
@@ -117,7 +118,7 @@ class Transaction:
             if file.old != file.new
         ]
 
-    def _file(self, path: str | PurePath) -> _File:
+    def _file(self, path: str) -> _File:
         path = checked_path(path)
         if path not in self._files:
             data = self._disk.read(path)

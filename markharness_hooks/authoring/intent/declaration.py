@@ -5,6 +5,8 @@ from markharness_hooks.knowledge.shapes import Choice, Field, ListOf, Record
 
 HEADER = {"format": "markharness/knowledge-intent/v1", "mode": "merge"}
 CURRENT = "current"
+# The stored fields that an Intent calls by another name.
+INTENT_KEYS = {"requirement_uids": "contributes_to"}
 
 _KEY = Field("key", TEXT, "a name for it within the Intent")
 _UID = Field("uid", ULID, "the UID of the element to change")

@@ -6,7 +6,7 @@ from typing import Any
 
 from markharness_hooks import limits
 from markharness_hooks.authoring.elements import KINDS, Element
-from markharness_hooks.authoring.intent.declaration import ELEMENTS, HEADER, INTENT
+from markharness_hooks.authoring.intent.declaration import ELEMENTS, HEADER, INTENT, INTENT_KEYS
 from markharness_hooks.authoring.intent.diagnostics import IGNORED_KEY, MISSPELT_KEY, location_of
 from markharness_hooks.knowledge.faults import Fault, Route, Unreadable
 from markharness_hooks.knowledge.records import STEP
@@ -23,7 +23,6 @@ _CODES_BY_KEY = {
 }
 _CHILDREN = {None: ("requirement", "feature"), "feature": ("behavior",), "behavior": ("scenario",)}
 _LISTS_OF_ELEMENTS = {f"{kind}s" for kind in KINDS}
-_INTENT_NAMES = {"requirement_uids": "contributes_to"}
 
 
 @dataclass(eq=False)
@@ -86,7 +85,7 @@ def _field_faults(record: Record, value: dict[str, Any], route: Route) -> Iterat
     for key, inner in value.items():
         here = (*route, key)
         if key not in record.fields:
-            meant = record.meant_by(_INTENT_NAMES.get(key, key), value)
+            meant = record.meant_by(INTENT_KEYS.get(key, key), value)
             meant_keys.add(meant)
             yield meant, _unknown_key(record, here, meant)
         elif not (key in _LISTS_OF_ELEMENTS and type(inner) is list):

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from markharness_hooks.authoring.elements import Tree
+from markharness_hooks.authoring.identity import is_ulid
 from markharness_hooks.authoring.intent.entries import Entry
 from markharness_hooks.authoring.intent.matching import unknown_uid
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
 from markharness_hooks.knowledge.discovery import strictdoc_files
 from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.paths import from_root, to_root
-from markharness_hooks.knowledge.records import ULID
-from markharness_hooks.knowledge.shapes import is_error
 from markharness_hooks.text import did_you_mean, quoted
 
 
@@ -72,7 +71,7 @@ class References:
         yield entry.fault("invalid_source_revision", f"there is no source file {quoted(locator)} to pin", help, key)
 
     def _broken_link(self, link: str) -> tuple[str, str, str]:
-        if any(map(is_error, ULID.faults(link))):
+        if not is_ulid(link):
             return "unknown_local_reference", f"no requirement has the key {quoted(link)}", self._link_help(link)
         return "unknown_uid", *unknown_uid("requirement", link, self._by_uid.get(link), self._copy)
 

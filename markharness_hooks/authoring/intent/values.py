@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from markharness_hooks.authoring.elements import Element, Tree
-from markharness_hooks.authoring.intent.declaration import ELEMENTS
+from markharness_hooks.authoring.intent.declaration import ELEMENTS, INTENT_KEYS
 from markharness_hooks.authoring.intent.entries import MISSING, Entry
 from markharness_hooks.authoring.intent.references import References
 from markharness_hooks.authoring.working_copy import WorkingCopy
@@ -20,7 +20,6 @@ _EMPTY_AT_CREATION: dict[str, dict[str, Any]] = {
     "behavior": {"axis": [], "procedures": {}},
     "scenario": {},
 }
-_INTENT_KEYS = {"requirement_uids": "contributes_to"}
 _NOT_VALUES = ("key", "uid", "id", "behaviors", "scenarios", "contributes_to")
 
 
@@ -124,7 +123,7 @@ def _differences(entry: Entry, element: Element, values: dict[str, Any]) -> Iter
         keys = ["requirement_uids" if key == "contributes_to" else key for key in ELEMENTS[entry.kind].fields]
         wanted = dict.fromkeys(key for key in keys if key not in _NOT_VALUES) | _defaults(element, values) | values
     differing = [
-        _INTENT_KEYS.get(key, key)
+        INTENT_KEYS.get(key, key)
         for key, value in wanted.items()
         if _comparable(key, value) != _comparable(key, element.fields.get(key))
     ]

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from markharness_hooks.authoring.disk.reserved import LOCK
 from markharness_hooks.knowledge.paths import MARKER
 from markharness_hooks.knowledge.records import RECORDS, SOURCE_FIELDS
 from markharness_hooks.report.json_output import render_json
 
 SCHEMA_KINDS = ("axis", "requirement", "feature", "behavior", "scenario")
 FOLDERS = ("knowledge", "axes", "generated", "executions", "changes")
-IGNORED = (".markharness-cache/", ".markharness/.identity.lock")
+IGNORED = (".markharness-cache/", LOCK)
 
 
 def project_files() -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""Writes plain values as YAML in upstream's two styles.
+"""Writes plain values as YAML in the Rust tool's two styles.
 
 Keys keep the caller's order, and a key whose value is None is left out.
 """
@@ -9,8 +9,8 @@ from markharness_hooks.authoring.yaml_text.scalar import (
     bare_or_quoted,
     double_quoted,
     literal_block,
+    rust_tool_reads_bare,
     single_quoted,
-    upstream_reads_bare,
 )
 from markharness_hooks.errors import Refused
 
@@ -116,12 +116,12 @@ class KnowledgeStyle:
 
 
 class _RecordStyle(KnowledgeStyle):
-    """The style of upstream's YAML library."""
+    """The style of the Rust tool's YAML library."""
 
     list_indent = 0
 
     def text(self, name: str, text: str, column: int) -> str:
-        if upstream_reads_bare(text):
+        if rust_tool_reads_bare(text):
             return text
         block = "\n" in text and "\t" not in text and literal_block(text, column)
         return block or single_quoted(text)

@@ -11,7 +11,7 @@ _HAS_UNPRINTABLE = re.compile(f"[{_UNPRINTABLE}]")
 _NEEDS_ESCAPE = re.compile(rf"[\t\n{_UNPRINTABLE}]")
 _READS_AS_SYNTAX = re.compile(r"""\A(?:[ #,\[\]{}&*!|>'"%@`]|[-?](?: |\Z)|---|\.\.\.)|: | #|[ :]\Z""")
 _READS_AS_FLOW_SYNTAX = re.compile(r"[,\[\]{}:?]")
-_NOT_TEXT_UPSTREAM = re.compile(
+_NOT_TEXT_FOR_RUST_TOOL = re.compile(
     r"""|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|\.(?:nan|NaN|NAN)
     |[-+]?(?:0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|\.(?:inf|Inf|INF)
             |(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)""",
@@ -25,14 +25,14 @@ _NOT_TEXT_IN_YAML_1_1 = re.compile(
 )
 
 
-def upstream_reads_bare(text: str) -> bool:
-    return not (_NEEDS_ESCAPE.search(text) or _READS_AS_SYNTAX.search(text) or _NOT_TEXT_UPSTREAM.fullmatch(text))
+def rust_tool_reads_bare(text: str) -> bool:
+    return not (_NEEDS_ESCAPE.search(text) or _READS_AS_SYNTAX.search(text) or _NOT_TEXT_FOR_RUST_TOOL.fullmatch(text))
 
 
 def bare_or_quoted(text: str, *, flow: bool = False) -> str:
-    """Also quotes `yes` and `12:30`, which upstream reads as text but editors and schema checkers do not."""
+    """Also quotes `yes` and `12:30`, which the Rust tool reads as text but editors and schema checkers do not."""
     bare = (
-        upstream_reads_bare(text)
+        rust_tool_reads_bare(text)
         and not _NOT_TEXT_IN_YAML_1_1.fullmatch(text)
         and not (flow and _READS_AS_FLOW_SYNTAX.search(text))
     )
