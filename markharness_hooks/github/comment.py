@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from markharness_hooks import limits
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.github.event import Event
@@ -16,8 +17,8 @@ from markharness_hooks.rules import RULES_BY_CHECK
 from markharness_hooks.text import counted
 
 # In bytes, which are never fewer than GitHub's characters. Both leave room for a marker or a closing line.
-_COMMENT_BYTES = 65_536 - 1024
-_SUMMARY_BYTES = 1024 * 1024 - 4096
+_COMMENT_BYTES = limits.COMMENT_CHARACTERS - 1024
+_SUMMARY_BYTES = limits.JOB_SUMMARY_BYTES - 4096
 
 _LONGEST_LIST_TRIED = 4096
 # Change Impact shows these in its own way.

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from markharness_hooks import limits
 from markharness_hooks.errors import CannotCheck, Stop
 from markharness_hooks.git.trees import FOLDER
 from markharness_hooks.knowledge.file_units import BindingUnit, FileUnit, ReleaseUnit
@@ -13,8 +14,7 @@ from markharness_hooks.knowledge.records import RELEASE_ID
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.text import listed, quoted
 
-# What is left of a file name's 255 bytes beside `.yml`.
-LONGEST_NAME = 251
+LONGEST_NAME = limits.FILE_NAME_BYTES - len(".yml")
 
 
 class Binding(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from markharness_hooks import limits
 from markharness_hooks.findings import Finding, Verdict
 from markharness_hooks.report.findings_text import describe_range
 from markharness_hooks.rules import Severity
 from markharness_hooks.text import abbreviated, printable, shortened
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
-_LONGEST_MESSAGE = 4096
 
 
 def render_annotations(verdict: Verdict) -> str:
@@ -22,7 +22,7 @@ def render_annotations(verdict: Verdict) -> str:
 
 
 def annotation(severity: Severity, lines: list[str], properties: Mapping[str, object]) -> str:
-    message = _escaped(shortened("\n".join(map(_defused, lines)), _LONGEST_MESSAGE))
+    message = _escaped(shortened("\n".join(map(_defused, lines)), limits.ANNOTATION_CHARACTERS))
     given = ",".join(
         f"{name}={_escaped(_defused(str(value))).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()

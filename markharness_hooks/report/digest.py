@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from markharness_hooks import limits
 from markharness_hooks.analysis.inventory import summary_of
 from markharness_hooks.analysis.overview import Overview, Standing
 from markharness_hooks.knowledge.snapshot import Snapshot
@@ -11,7 +12,6 @@ from markharness_hooks.knowledge.sources import source_key
 from markharness_hooks.report.findings_text import describe_range
 from markharness_hooks.text import collapsed, counted
 
-MOST_CHARACTERS = 8000
 _NAMES_SHOWN = 3
 _LONGEST_NAME = 80
 _LONGEST_SUMMARY = 140
@@ -37,7 +37,7 @@ def render_digest(overview: Overview) -> str:
     head = [_TITLE, *_facts(overview), _CAUTION, "", "Needs attention first:", *_attention(overview), ""]
     head.append("Requirements (id | title | summary | source | state):")
     # Room is kept for the longest that the line on what was left out can be.
-    room = MOST_CHARACTERS - _length(*head, "", _left_out(len(standings), len(standings)), "", _MORE)
+    room = limits.DIGEST_CHARACTERS - _length(*head, "", _left_out(len(standings), len(standings)), "", _MORE)
     rows = []
     for standing in standings:
         row = _row(overview, standing)

@@ -28,7 +28,8 @@ def project_template(project: Snapshot, stored_path: str | None) -> str | None:
         )
     [data] = project.files.repository.objects.read_each([entry.oid], limits.TEMPLATE_BYTES)
     if data is None:
-        raise CannotCheck(f"the template {quoted(stored_path)} is larger than 1 MiB", "shorten it")
+        most = limits.TEMPLATE_BYTES // limits.MIB
+        raise CannotCheck(f"the template {quoted(stored_path)} is larger than {most} MiB", "shorten it")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -6,11 +6,11 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from markharness_hooks import limits
 from markharness_hooks.authoring.disk.reserved import JOURNAL, LOCK, STAGING
 from markharness_hooks.errors import Refused
 
 _RESERVED = frozenset({".git", *map(posixpath.basename, (JOURNAL, LOCK, STAGING))})
-_LONGEST_NAME = 255
 _WINDOWS_JUNCTION = 0xA0000003
 
 
@@ -24,8 +24,9 @@ def checked_path(path: str) -> str:
             )
         if part.lower() in _RESERVED:
             raise Refused(f"{path!r} uses the reserved name `{part}`", "choose another name")
-        if len(part.encode(errors="replace")) > _LONGEST_NAME:
-            raise Refused(f"{path!r} holds a name too long for a file", f"shorten it to at most {_LONGEST_NAME} bytes")
+        if len(part.encode(errors="replace")) > limits.FILE_NAME_BYTES:
+            help = f"shorten it to at most {limits.FILE_NAME_BYTES} bytes"
+            raise Refused(f"{path!r} holds a name too long for a file", help)
     return path
 
 

@@ -5,6 +5,7 @@ Keys keep the caller's order, and a key whose value is None is left out.
 
 from collections.abc import Mapping
 
+from markharness_hooks import limits
 from markharness_hooks.authoring.yaml_text.scalar import (
     bare_or_quoted,
     double_quoted,
@@ -16,7 +17,6 @@ from markharness_hooks.errors import Refused
 
 _BLOCK_FIELDS = frozenset({"description", "implementation_note"})
 _QUOTED_FIELDS = frozenset({"steps", "results", "action"})
-_LONGEST_KEY = 1024
 
 
 def emit_knowledge(fields: Mapping[str, object]) -> bytes:
@@ -62,10 +62,10 @@ class KnowledgeStyle:
 
     def key(self, key: str, *, flow: bool = False) -> str:
         spelt = bare_or_quoted(key, flow=flow)
-        if len(spelt.encode()) > _LONGEST_KEY:
+        if len(spelt.encode()) > limits.YAML_KEY_BYTES:
             raise Refused(
                 f"the name {key[:40]!r}... is too long for a YAML key",
-                f"shorten it to under {_LONGEST_KEY} bytes",
+                f"shorten it to under {limits.YAML_KEY_BYTES} bytes",
             )
         return spelt
 

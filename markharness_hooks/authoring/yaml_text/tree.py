@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 import yaml
 
+from markharness_hooks import limits
+
 BREAKS = "\r\n\x85\u2028\u2029"
 _GAP = re.compile(rf"(?:[ \t{BREAKS}]|#[^{BREAKS}]*)*")
 _REST_OF_LINE = re.compile(rf"[^{BREAKS}]*")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-_DEEPEST = 50
 
 
 class Unreadable(Exception):
@@ -76,7 +77,7 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
 def _node(text: str, event: Any, events: Iterator[Any], depth: int) -> Node:
     if event.anchor or event.tag:
         raise _unreadable("an anchor, alias or tag", event)
-    if depth > _DEEPEST:
+    if depth > limits.YAML_DEPTH:
         raise _unreadable("nesting that is too deep", event)
     if isinstance(event, yaml.ScalarEvent):
         return _scalar(text, event)
