@@ -10,7 +10,7 @@ from markharness_hooks.findings import Verdict
 from markharness_hooks.git.ranges import IncompleteHistory
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.event import Event, commit_or_none, variable
-from markharness_hooks.github.origin import Origin
+from markharness_hooks.github.remote import Remote
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, default_base
 from markharness_hooks.runner.branch import Branch
@@ -30,14 +30,14 @@ class Judgement(NamedTuple):
 
 def judge(workspace: Workspace, event: Event, named_base: str | None) -> Judgement:
     repository = workspace.repository
-    origin = Origin(repository, event.server_url, variable("GITHUB_TOKEN"))
+    remote = Remote(repository, event.server_url, variable("GITHUB_TOKEN"))
     if event.head:
-        origin.fetch(event.head)
+        remote.fetch(event.head)
     head = repository.commit(event.head or "HEAD")
     projects = workspace.projects(workspace.files(at=head), wherever_run=True)
     try:
-        base = _base(event, named_base, origin, repository, projects)
-        branch = _with_history(workspace, projects, base, head, origin)
+        base = _base(event, named_base, remote, repository, projects)
+        branch = _with_history(workspace, projects, base, head, remote)
     except CannotCheck as obstacle:
         return Judgement(Verdict([], None, obstacle), head, projects)
     verdict = check_all(workspace, projects, lambda: branch)
@@ -45,31 +45,31 @@ def judge(workspace: Workspace, event: Event, named_base: str | None) -> Judgeme
     return Judgement(verdict, head, projects, impacts)
 
 
-def _base(event: Event, named: str | None, origin: Origin, repository: Repository, projects: list[Snapshot]) -> Base:
+def _base(event: Event, named: str | None, remote: Remote, repository: Repository, projects: list[Snapshot]) -> Base:
     if event.name == "push":
         configured = next((project.config.base for project in projects if project.config.base), None)
         named = named or configured or event.payload["repository"]["default_branch"]
         if event.payload["ref"] == f"refs/heads/{named.removeprefix('origin/')}":
-            return _before_push(commit_or_none(event.payload["before"]), origin)
+            return _before_push(commit_or_none(event.payload["before"]), remote)
     if named:
-        base = Base(named, origin.find(named))
+        base = Base(named, remote.find(named))
     elif event.name == "merge_group":
         base = Base(None, event.payload["merge_group"]["base_sha"])
     elif event.name == "pull_request":
         # The event's `base.sha` can lag, and would then blame the pull request for what it merged from its base.
         branch = event.payload["pull_request"]["base"]["ref"]
-        base = Base(branch, _merged_into(event, repository) or origin.find(branch))
+        base = Base(branch, _merged_into(event, repository) or remote.find(branch))
     else:
         base = default_base(repository, projects, "HEAD")
     if base.commit:
-        origin.fetch(base.commit)
+        remote.fetch(base.commit)
     return base
 
 
-def _before_push(before: str | None, origin: Origin) -> Base:
+def _before_push(before: str | None, remote: Remote) -> Base:
     try:
         if before:
-            origin.fetch(before)
+            remote.fetch(before)
     except CannotCheck as error:
         raise CannotCheck(
             f"the commit before this push, {abbreviated(str(before))}, is out of reach: {error.message}",
@@ -86,16 +86,16 @@ def _merged_into(event: Event, repository: Repository) -> str | None:
     return parents[0] if parents[1:] == [event.head] else None
 
 
-def _with_history(workspace: Workspace, projects: list[Snapshot], base: Base, head: str, origin: Origin) -> Branch:
+def _with_history(workspace: Workspace, projects: list[Snapshot], base: Base, head: str, remote: Remote) -> Branch:
     branch = None
     while branch is None:
         try:
             branch = Branch(workspace, projects, base, head)
         except IncompleteHistory:
-            if not origin.deepen():
+            if not remote.deepen():
                 raise
     # Without the pinned text, a stale pin is only a warning. The verdict must be that of a full clone.
-    while workspace.repository.is_shallow and _lacks_pinned_text(projects) and _deepens(origin):
+    while workspace.repository.is_shallow and _lacks_pinned_text(projects) and _deepens(remote):
         pass
     return branch
 
@@ -104,8 +104,8 @@ def _lacks_pinned_text(projects: list[Snapshot]) -> bool:
     return any(pin.rule == "unverifiable-pin" for project in projects for pin in pins_of(project))
 
 
-def _deepens(origin: Origin) -> bool:
+def _deepens(remote: Remote) -> bool:
     try:
-        return origin.deepen()
+        return remote.deepen()
     except CannotCheck:
         return False  # The pin's own warning says what is missing.

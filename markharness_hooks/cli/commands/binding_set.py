@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from markharness_hooks.authoring.declarations import case_uids_named, set_binding
+from markharness_hooks.authoring.bindings import set_binding
+from markharness_hooks.authoring.case_uids import case_uids_named
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.options import add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text

@@ -16,7 +16,8 @@ from markharness_hooks.findings import Verdict
 from markharness_hooks.github import job
 from markharness_hooks.github.comment import Texts, texts_of
 from markharness_hooks.github.event import Event, variable
-from markharness_hooks.github.record import assess, relayed_record, verification_fields
+from markharness_hooks.github.received import relayed_record, verification_fields
+from markharness_hooks.github.record import assess
 from markharness_hooks.report.annotations import annotation, render_annotations
 from markharness_hooks.report.markdown import prose
 from markharness_hooks.rules import Severity

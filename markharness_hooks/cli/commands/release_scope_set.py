@@ -4,7 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.analysis.impact import impact_report
-from markharness_hooks.authoring.declarations import case_uids_named, require_uids, set_scope
+from markharness_hooks.authoring.bindings import set_scope
+from markharness_hooks.authoring.case_uids import case_uids_named, require_uids
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.committed import mention_uncommitted
 from markharness_hooks.cli.options import add_no_cache, workspace_of

@@ -15,7 +15,7 @@ _FURTHER_DEPTHS = ("--deepen=64", "--deepen=1024", "--unshallow")
 _SET_DEPTH = "set `fetch-depth: 0` on actions/checkout, or give the job `contents: read`"
 
 
-class Origin:
+class Remote:
     def __init__(self, repository: Repository, server_url: str, token: str) -> None:
         self._repository = repository
         self._wanted: list[str] = []
@@ -35,7 +35,7 @@ class Origin:
         refs = (f"refs/heads/{branch}", f"refs/tags/{name}^{{}}", f"refs/tags/{name}")
         if found := self._repository.find_commit(name):
             return found
-        rows = self._ask_origin("ls-remote", "origin", *refs).splitlines()
+        rows = self._ask("ls-remote", "origin", *refs).splitlines()
         listed = {ref: commit for commit, _, ref in (row.partition("\t") for row in rows)}
         for ref in refs:
             if ref in listed:
@@ -44,17 +44,17 @@ class Origin:
 
     def fetch(self, commit: str) -> None:
         if self._repository.find_commit(commit) is None:
-            self._ask_origin(*_FETCH, *([_FIRST_DEPTH] if self._repository.is_shallow else []), "origin", commit)
+            self._ask(*_FETCH, *([_FIRST_DEPTH] if self._repository.is_shallow else []), "origin", commit)
         self._wanted.append(commit)
 
     def deepen(self) -> bool:
         """Gets more of the history of what was fetched. False once there is no more to get."""
         depth = next(self._depths, None) if self._repository.is_shallow and self._wanted else None
         if depth:
-            self._ask_origin(*_FETCH, depth, "origin", *self._wanted)
+            self._ask(*_FETCH, depth, "origin", *self._wanted)
         return depth is not None
 
-    def _ask_origin(self, *arguments: str) -> str:
+    def _ask(self, *arguments: str) -> str:
         answer = self._repository.attempt(*arguments)
         if answer.returncode:
             raise failure(answer.stderr, "this clone lacks history that could not be fetched", _SET_DEPTH)
