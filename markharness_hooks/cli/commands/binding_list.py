@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
+from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import add_no_cache, workspace_of
-from markharness_hooks.cli.output import print_document, print_text
+from markharness_hooks.cli.output import print_document
 from markharness_hooks.knowledge.bindings import binding_record, bindings_of
 from markharness_hooks.knowledge.names import case_ids_by_uid
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.text_layout import aligned
-from markharness_hooks.text import printable
 
 EXAMPLE = "markharness-hooks binding list --json"
 
@@ -29,5 +29,5 @@ def run(arguments: Namespace) -> int:
         ids = case_ids_by_uid(project)
         rows = [(ids.get(uid, "(unknown case)"), uid, mode, reference or "") for uid, mode, reference in bindings]
         lines = aligned(sorted(rows)) or ["No bindings. Record one with `markharness-hooks binding set`."]
-        print_text("".join(f"{printable(line)}\n" for line in lines))
+        print_lines(lines)
     return 0

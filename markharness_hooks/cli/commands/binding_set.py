@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.authoring.bindings import set_binding
 from markharness_hooks.authoring.case_uids import case_uids_named
 from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text
 from markharness_hooks.knowledge.bindings import Binding, reference_status
@@ -37,9 +38,15 @@ def run(arguments: Namespace) -> int:
         else:
             print_text(f"{arguments.case_uid} is {binding.mode}: {written.describe()}\n")
         if unknown:
-            print_notice(f"warning: no test case has the UID {quoted(uid)}; {case_hint(project, uid, [])}")
+            print_remark(arguments, "warning", f"no test case has the UID {quoted(uid)}; {case_hint(project, uid, [])}")
         if binding.reference and reference_status(project, binding.reference) == "missing":
-            print_notice(f"note: {quoted(binding.reference)} is no path from the project root; `coverage` will mark it")
+            print_remark(
+                arguments,
+                "note",
+                f"{quoted(binding.reference)} is no path from the project root; `coverage` will mark it",
+            )
         if not binding.reference and (dropped := written.earlier.get("reference")):
-            print_notice(f"note: the earlier reference {quoted(dropped)} is gone; pass `--reference` to keep one")
+            print_remark(
+                arguments, "note", f"the earlier reference {quoted(dropped)} is gone; pass `--reference` to keep one"
+            )
     return 0

@@ -5,8 +5,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from markharness_hooks.analysis.coverage import Selection, coverage_report
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.cli.committed import add_at, committed_project
+from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import REPORT_FORMATS, add_format, add_no_cache, workspace_of
-from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
+from markharness_hooks.cli.output import print_document, print_text, style_for
 from markharness_hooks.knowledge.bindings import unrecorded_release_hint
 from markharness_hooks.knowledge.names import named_axis, named_feature, named_requirement
 from markharness_hooks.knowledge.shapes import is_error
@@ -41,7 +42,7 @@ def run(arguments: Namespace) -> int:
         report = coverage_report(project, commit, _selection(project, arguments), arguments.release)
         if "unrecorded_release" in report:
             hint = unrecorded_release_hint(project, arguments.release)
-            print_notice(f"note: the release {quoted(arguments.release)} is unrecorded; {hint}")
+            print_remark(arguments, "note", f"the release {quoted(arguments.release)} is unrecorded; {hint}")
         _print(report, project, arguments)
     return int(arguments.fail_on_gaps and bool(report["gaps"]))
 

@@ -10,13 +10,14 @@ from markharness_hooks.authoring.disk.transaction import Change
 from markharness_hooks.authoring.setup.initialise import Setup
 from markharness_hooks.authoring.setup.origin import LOCAL, find_origin
 from markharness_hooks.authoring.working_copy import open_working_copy
-from markharness_hooks.cli.output import print_notice, print_text
+from markharness_hooks.cli.lines import print_lines
+from markharness_hooks.cli.output import print_notice
 from markharness_hooks.errors import Refused
 from markharness_hooks.knowledge.discovery import project_roots
 from markharness_hooks.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.report.text_layout import aligned
 from markharness_hooks.runner.workspace import open_workspace
-from markharness_hooks.text import listed, printable
+from markharness_hooks.text import listed
 
 EXAMPLE = "markharness-hooks init --example\nmarkharness-hooks init -d services/billing"
 
@@ -55,7 +56,7 @@ def run(arguments: Namespace) -> int:
     lines += (line for note in setup.notes for line in ("", f"note: {note}"))
     lines += (line for task in setup.by_hand for line in ("", *task.splitlines()))
     lines += ["", "Next steps:", *(f"  {step}" for step in aligned(list(_next_steps(setup, arguments.dir))))]
-    print_text("".join(f"{printable(line)}\n" for line in lines))
+    print_lines(lines)
     return int(bool(setup.by_hand))
 
 

@@ -1,13 +1,14 @@
 """Print an Intent with one external requirement for each requirement in StrictDoc documents."""
 
-import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from markharness_hooks.authoring.intent.from_strictdoc import intent_for
 from markharness_hooks.authoring.intent.strictdoc_nodes import Documents
+from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import workspace_of
-from markharness_hooks.cli.output import print_document, print_notice, style_for
+from markharness_hooks.cli.output import print_document
 from markharness_hooks.errors import CannotCheck
 
 EXAMPLE = "markharness-hooks knowledge intent-from-strictdoc docs/ | markharness-hooks knowledge reconcile -"
@@ -19,10 +20,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    style = style_for(arguments, sys.stderr)
     with workspace_of(arguments) as workspace:
         project = workspace.project(workspace.working_files())
-        documents = Documents(project, lambda text: print_notice(f"{style('warning', 'warning:')} {style(None, text)}"))
+        documents = Documents(project, partial(print_remark, arguments, "warning"))
         if arguments.input:
             paths = documents.named(arguments.paths or [workspace.repository.top])
             nodes = documents.requirements_of_export(arguments.input, paths)

@@ -8,8 +8,9 @@ from markharness_hooks import limits
 from markharness_hooks.authoring.intent.outcome import reconciled_record, refused_record
 from markharness_hooks.authoring.intent.reconcile import Reconciled, reconcile
 from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import workspace_of
-from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
+from markharness_hooks.cli.output import print_document, print_notice, style_for
 from markharness_hooks.errors import CannotCheck, Refused
 from markharness_hooks.report.findings_text import finding_lines
 from markharness_hooks.report.json_output import render_json
@@ -49,7 +50,7 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_document(render_json(reconciled_record(result, root, is_written=not arguments.check), indent=None))
     else:
-        print_text(_summary(result, is_written=not arguments.check))
+        print_lines(_summary(result, is_written=not arguments.check))
     return int(arguments.check and bool(result.saved))
 
 
@@ -65,8 +66,8 @@ def _read(file: str) -> bytes:
     return data
 
 
-def _summary(result: Reconciled, *, is_written: bool) -> str:
+def _summary(result: Reconciled, *, is_written: bool) -> list[str]:
     created = sum(each.action == "created" for each in result.saved)
     words = ("created", "updated") if is_written else ("to create", "to update")
     totals = f"{created} {words[0]}, {len(result.saved) - created} {words[1]}, {len(result.unchanged)} unchanged."
-    return "".join(f"{line}\n" for line in (*(each.describe(is_written=is_written) for each in result.saved), totals))
+    return [*(each.describe(is_written=is_written) for each in result.saved), totals]

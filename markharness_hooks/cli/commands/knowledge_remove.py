@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.authoring.elements import KINDS
 from markharness_hooks.authoring.removal import remove
 from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import workspace_of
-from markharness_hooks.cli.output import print_notice, print_text
-from markharness_hooks.text import printable
+from markharness_hooks.cli.output import print_notice
 
 EXAMPLE = """\
 markharness-hooks knowledge remove tc-checkout-pay-declined-card
@@ -27,8 +27,8 @@ def run(arguments: Namespace) -> int:
             removal = remove(copy, arguments.kind, arguments.name)
     verb = "would remove" if arguments.check else "removed"
     lines = [f"{verb} {element.kind} {element.name}" for element in removal.removed]
-    lines += [f"{verb} file {printable(path)}" for path in removal.other_files]
+    lines += [f"{verb} file {path}" for path in removal.other_files]
     lines += [saved.describe(is_written=not arguments.check) for saved in removal.saved]
     lines += [f"note: {note}" for note in removal.notes]
-    print_text("".join(f"{line}\n" for line in lines))
+    print_lines(lines)
     return int(arguments.check)

@@ -8,6 +8,7 @@ from markharness_hooks.authoring.bindings import set_scope
 from markharness_hooks.authoring.case_uids import case_uids_named, require_uids
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.committed import mention_uncommitted
+from markharness_hooks.cli.lines import print_lines, print_remark
 from markharness_hooks.cli.options import add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_notice, print_text
 from markharness_hooks.errors import Refused
@@ -15,7 +16,7 @@ from markharness_hooks.knowledge.bindings import require_release_id
 from markharness_hooks.report.findings_text import describe_range
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.workspace import Workspace
-from markharness_hooks.text import counted, listed, printable
+from markharness_hooks.text import counted, listed
 
 EXAMPLE = "markharness-hooks release scope set --release v1.5.0 --from-impact v1.4.0 --case tc-checkout-pay-valid-card"
 
@@ -48,7 +49,9 @@ def run(arguments: Namespace) -> int:
     difference = f" ({len(now - before)} added, {len(before - now)} dropped)" if before and before != now else ""
     print_text(f"{arguments.release} has {counted(len(now), 'case')} in scope{difference}: {written.describe()}\n")
     if unknown:
-        print_notice(f"warning: no test case has the UID {listed(unknown)}; `coverage` lists such UIDs as absent")
+        print_remark(
+            arguments, "warning", f"no test case has the UID {listed(unknown)}; `coverage` lists such UIDs as absent"
+        )
     return 0
 
 
@@ -69,5 +72,5 @@ def _affected(workspace: Workspace, base: str) -> list[str]:
     require_uids(case["case_id"] for case in cases if not case["case_uid"])
     mention_uncommitted(branch.projects[0])
     what = f"affects {counted(len(cases), 'case')}" if branch.range.commits else "is empty: nothing was compared"
-    print_text(printable(f"{describe_range(branch.range)} {what}") + "\n")
+    print_lines([f"{describe_range(branch.range)} {what}"])
     return [case["case_uid"] for case in cases]

@@ -3,14 +3,15 @@
 from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.cli.committed import add_at, committed_project
+from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
-from markharness_hooks.cli.output import print_document, print_text
+from markharness_hooks.cli.output import print_document
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.knowledge.bindings import scope_of, scope_record, unrecorded_release_hint
 from markharness_hooks.knowledge.names import case_ids_by_uid
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.runner.soundness import require_sound
-from markharness_hooks.text import abbreviated, counted, printable, quoted
+from markharness_hooks.text import abbreviated, counted, quoted
 
 EXAMPLE = "markharness-hooks release scope show --release v1.4.0 --at v1.4.0 --format text"
 
@@ -36,6 +37,6 @@ def run(arguments: Namespace) -> int:
         require_sound(project)  # Or a case in an unreadable file would be called absent.
         ids = case_ids_by_uid(project)
     lines = [f"{release} at {abbreviated(commit)}: {counted(len(uids), 'case')} in scope"]
-    lines += (f"  {printable(uid)}  {ids.get(uid, '(absent)')}" for uid in uids)
-    print_text("\n".join(lines) + "\n")
+    lines += (f"  {uid}  {ids.get(uid, '(absent)')}" for uid in uids)
+    print_lines(lines)
     return 0

@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 
+from markharness_hooks.cli.lines import print_lines, print_remark
 from markharness_hooks.cli.options import add_base, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.errors import CannotCheck, Refused
@@ -51,7 +52,7 @@ def run(arguments: Namespace) -> int:
 
         survey = look()
         if survey.unstaged_paths:
-            _remark(arguments, "note", f"edits that are not staged do not count: {listed(survey.unstaged_paths)}")
+            print_remark(arguments, "note", f"edits that are not staged do not count: {listed(survey.unstaged_paths)}")
         if not survey.pairs:
             print_notice(_nothing_open(survey, selection))
             return 0
@@ -90,10 +91,12 @@ def _walk(survey: Survey, look: _Look, choices: Choices, destination: Destinatio
         now = look()
         pairs = [each for each in now.confirmable if each.line in walk.confirmed]
         for line in sorted(walk.confirmed.keys() - {each.line for each in pairs}):
-            _remark(arguments, "warning", f"{walk.confirmed[line].name} is left out: it changed after you confirmed it")
+            print_remark(
+                arguments, "warning", f"{walk.confirmed[line].name} is left out: it changed after you confirmed it"
+            )
         choices.forget(walk.confirmed.keys() - {each.line for each in now.pairs})
         if edited := [path for path in now.unstaged_paths if path not in survey.unstaged_paths]:
-            _remark(arguments, "note", f"stage your edits to {listed(edited)} with `git add`, then review again")
+            print_remark(arguments, "note", f"stage your edits to {listed(edited)} with `git add`, then review again")
         if not pairs:
             print_notice(f"Nothing was recorded. {_still_open(now)}")
             return 0
@@ -117,19 +120,21 @@ def _record(
     failed = [each for each in pairs if each.paths in still_open]
     recorded = [each.line for each in pairs if each.paths not in still_open]
     choices.forget(recorded)
-    print_text("".join(f"{line}\n" for line in recorded))
+    print_lines(recorded)
     print_notice(f"Confirmed {counted(len(recorded), 'pair')} in {head}. {_still_open(after)}".rstrip())
     for warning in warnings:
-        _remark(arguments, "warning", warning)
+        print_remark(arguments, "warning", warning)
     for each in failed:
-        _remark(arguments, "error", f"{each.name} is still open: a hook changed a side or the message; review again")
+        print_remark(
+            arguments, "error", f"{each.name} is still open: a hook changed a side or the message; review again"
+        )
     return int(bool(failed))
 
 
 def _report_obstacles(pairs: Iterable[OpenPair], arguments: Namespace) -> bool:
     obstacles = [(each.name, each.obstacle) for each in pairs if each.obstacle]
     for name, (cause, remedy) in obstacles:
-        _remark(arguments, "error", f"{name} cannot be confirmed: {cause}; {remedy}")
+        print_remark(arguments, "error", f"{name} cannot be confirmed: {cause}; {remedy}")
     return bool(obstacles)
 
 
@@ -143,8 +148,3 @@ def _nothing_open(survey: Survey, selection: Selection) -> str:
 
 def _still_open(survey: Survey) -> str:
     return f"Still open: {counted(survey.open_count, 'pair')}." if survey.open_count else ""
-
-
-def _remark(arguments: Namespace, severity: str, text: str) -> None:
-    style = style_for(arguments, sys.stderr)
-    print_notice(f"{style(severity, f'{severity}:')} {style(None, text)}")
