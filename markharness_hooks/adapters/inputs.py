@@ -12,7 +12,7 @@ from markharness_hooks.errors import CannotCheck
 JsonObject = dict[str, Any]
 
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding=["']([\w.-]{1,40})["']""")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _EXCERPT_LENGTH = 200
 
 
@@ -86,7 +86,7 @@ def optional_text_at(parent: JsonObject, key: str) -> str | None:
 
 def excerpt(text: str) -> str:
     """The start of a foreign text, as one line that is safe to print."""
-    line = _COLOUR.sub("", text).strip().partition("\n")[0]
+    line = TERMINAL_CODE.sub("", text).strip().partition("\n")[0]
     shown = "".join(character if character.isprintable() else " " for character in line[:_EXCERPT_LENGTH])
     return shown.strip() + ("..." if len(line) > _EXCERPT_LENGTH else "")
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from markharness_hooks.adapters.outcomes import Outcome, ReportedTest, worst
 from markharness_hooks.analysis.impact import PRODUCER, Record
 from markharness_hooks.knowledge.bindings import Binding, bindings_of, scope_of
-from markharness_hooks.knowledge.entities import Case, case_uid
+from markharness_hooks.knowledge.entities import Case
+from markharness_hooks.knowledge.names import cases_meant_by
 from markharness_hooks.knowledge.snapshot import Snapshot
 
 NOT_RUN = "not_run"
@@ -92,7 +93,7 @@ def _by_uid(tests: Iterable[ReportedTest]) -> dict[str, list[ReportedTest]]:
 
 def _meant(project: Snapshot, written: str) -> str | None:
     """The usual slips: a case's id, or the `uid` in its scenario file, in place of the case UID."""
-    cases = project.cases_named(written) or project.cases_named(case_uid(written.upper()))
+    cases = cases_meant_by(project, written)
     return cases[0].uid if cases else None
 
 

@@ -56,15 +56,10 @@ def scope_record(release_id: str, case_uids: list[str]) -> dict[str, Any]:
     return {"schema_version": 1, "record_kind": "release_scope", "release_id": release_id, "case_uids": case_uids}
 
 
-def recorded_releases(project: Snapshot) -> list[str]:
-    folder = in_project(project.root, ReleaseUnit.FOLDER)
-    paths = filter(ReleaseUnit.kind_of, project.files.paths_under(folder))
-    return [posixpath.basename(path).removesuffix(".yml") for path in paths]
-
-
 def unrecorded_release_hint(project: Snapshot, release_id: str) -> str:
     hint = f"record it with `markharness-hooks release scope set --release {release_id}`, then commit"
-    recorded = recorded_releases(project)
+    paths = filter(ReleaseUnit.kind_of, project.files.paths_under(in_project(project.root, ReleaseUnit.FOLDER)))
+    recorded = [posixpath.basename(path).removesuffix(".yml") for path in paths]
     return f"{hint} (recorded: {listed(reversed(recorded))})" if recorded else hint
 
 

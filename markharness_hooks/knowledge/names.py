@@ -26,9 +26,7 @@ def named_axis(project: Snapshot, name: str) -> str:
 
 
 def named_requirement_or_case(project: Snapshot, name: str) -> Entity | Case:
-    """A scenario's own UID names its case too."""
-    cases = project.cases_named(name) or project.cases_named(case_uid(name.upper()) if name.isascii() else "")
-    found: list[Entity | Case] = [*project.requirements_named(name), *cases]
+    found: list[Entity | Case] = [*project.requirements_named(name), *cases_meant_by(project, name)]
     if len(found) > 1:
         uids = listed(each.uid for each in found if each.uid)
         raise CannotCheck(f"{quoted(name)} is both a requirement and a test case", f"give a UID instead: {uids}")
@@ -43,6 +41,11 @@ def named_requirement_or_case(project: Snapshot, name: str) -> Entity | Case:
         f"there is no requirement or test case {quoted(name)}",
         case_hint(project, name, project.requirement_units.values("id")),
     )
+
+
+def cases_meant_by(project: Snapshot, name: str) -> list[Case]:
+    """By case id or case UID, or else by the scenario's own UID."""
+    return project.cases_named(name) or project.cases_named(case_uid(name.upper()) if name.isascii() else "")
 
 
 def case_ids_by_uid(project: Snapshot) -> dict[str, str]:

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from markharness_hooks.report.coverage_view import CAVEAT, CoverageView, Group, binding_note, gap_note
 from markharness_hooks.report.impact_notes import Report
 from markharness_hooks.report.style import Style
-from markharness_hooks.report.text_layout import aligned, section
+from markharness_hooks.report.text_layout import aligned, heading, section
 from markharness_hooks.text import abbreviated
 
 
 def render_coverage(report: Report, style: Style) -> str:
     view = CoverageView(report)
-    project = "" if report["project"] == "." else f" of {report['project']}"
-    lines = [style("strong", f"Release Coverage{project}") + f" at {abbreviated(report['at_commit'])}"]
+    lines = [heading("Release Coverage", report["project"], style) + f" at {abbreviated(report['at_commit'])}"]
     lines += (style(None, line) for line in (*view.narrowing_notes(str), *view.tally(), *view.release_notes(str)))
     for group in view.groups:
         lines += ["", *_group(group, style)]

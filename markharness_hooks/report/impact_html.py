@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.report.html_page import Share, code, render_page
-from markharness_hooks.report.impact_notes import Report, other_notes, pin_notes, tally, trailer_notes
+from markharness_hooks.report.impact_notes import Report, is_pressing, other_notes, pin_notes, tally, trailer_notes
 from markharness_hooks.report.word_diff import Marked, marked_words
 from markharness_hooks.text import abbreviated
 
@@ -35,7 +35,7 @@ def render_impact_html(report: Report, project: Snapshot) -> str:
         "marked_words": marked_words,
         "marked_steps": _marked_steps,
         "pin_notes": list(pin_notes(report, code)),
-        "repin_is_due": any(pin["severity"] in ("error", "warning") for pin in report["stale_pins"]),
+        "repin_is_due": any(map(is_pressing, report["stale_pins"])),
         "trailer_notes": list(trailer_notes(report, code, _commit)),
         "other_notes": list(other_notes(report, code, _commit)),
         "trailers": [case["trailer"] for each in requirements for case in each["cases"] if case["trailer"]],

@@ -15,10 +15,15 @@ Code = Callable[[str], str]
 _MOST_NAMES = 10
 
 
+def is_pressing(pin: Report) -> bool:
+    """Whether it is above note level."""
+    return pin["severity"] in ("error", "warning")
+
+
 def tally(report: Report) -> list[str]:
     """The counts, such as "2 unconfirmed"."""
     counts = [f"{count} {state.replace('_', ' ')}" for state, count in report["counts"].items()]
-    if stale := sum(pin["severity"] in ("error", "warning") for pin in report["stale_pins"]):
+    if stale := sum(map(is_pressing, report["stale_pins"])):
         counts.append(counted(stale, "stale pin"))
     if report["missing_sources"]:
         counts.append(counted(len(report["missing_sources"]), "missing source"))

@@ -6,7 +6,7 @@ from typing import Any
 
 from markharness_hooks.analysis.alignment import State
 from markharness_hooks.report.impact_graph import mermaid_graph
-from markharness_hooks.report.impact_notes import Report, other_notes, pin_notes, tally, trailer_notes
+from markharness_hooks.report.impact_notes import Report, is_pressing, other_notes, pin_notes, tally, trailer_notes
 from markharness_hooks.report.markdown import Links, code
 from markharness_hooks.text import counted
 
@@ -105,8 +105,7 @@ def _all_clear(reports: Sequence[Report], whole: View) -> str:
 
 def _with_pins(report: Report, *, pressing: bool) -> Report:
     return {
-        key: [pin for pin in report[key] if (pin["severity"] in ("error", "warning")) == pressing]
-        for key in ("stale_pins", "missing_sources")
+        key: [pin for pin in report[key] if is_pressing(pin) == pressing] for key in ("stale_pins", "missing_sources")
     }
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from markharness_hooks.analysis.impact import Record
+from markharness_hooks.report.impact_notes import Report
 from markharness_hooks.report.style import Style
-from markharness_hooks.report.text_layout import styled_section
+from markharness_hooks.report.text_layout import heading, styled_section
 from markharness_hooks.text import counted, shortened
 
 # From worst to best, which is the order of the listing.
@@ -13,11 +13,10 @@ _RANK = {outcome: rank for rank, outcome in enumerate(_ROLES)}
 _LONGEST_NAME = 200
 
 
-def render_results(report: Record, style: Style) -> str:
-    project = "" if report["project"] == "." else f" of {report['project']}"
+def render_results(report: Report, style: Style) -> str:
     tally = ", ".join(f"{count} {_spelt(outcome)}" for outcome, count in report["counts"].items() if count)
     total = counted(len(report["cases"]), "case")
-    lines = [style("strong", f"Test results{project}") + f": {total}" + (f", {tally}" if tally else "")]
+    lines = [heading("Test results", report["project"], style) + f": {total}" + (f", {tally}" if tally else "")]
     cases = {case["case_id"]: case for case in report["cases"]}
     ran = [case for case in cases.values() if case["tests"]]
     release = report["release"]
@@ -48,21 +47,21 @@ def render_results(report: Record, style: Style) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _cases(cases: Iterable[Record], style: Style) -> Iterator[str]:
+def _cases(cases: Iterable[Report], style: Style) -> Iterator[str]:
     for case in sorted(cases, key=lambda case: _RANK[case["outcome"]]):
         remark = "" if case["binding_mode"] == "automated" else f"  ({case['binding_mode'] or 'unbound'})"
         yield style(_ROLES[case["outcome"]], f"{_spelt(case['outcome']):9}") + case["case_id"] + remark
         yield from _tests(case["tests"], case["outcome"], style)
 
 
-def _unknown(entries: Iterable[Record], style: Style) -> Iterator[str]:
+def _unknown(entries: Iterable[Report], style: Style) -> Iterator[str]:
     for entry in entries:
         hint = f"  (the UID of that case is {entry['suggested_uid']})" if entry["suggested_uid"] else ""
         yield style(None, shortened(entry["case_uid"]) + hint)
         yield from _tests(entry["tests"], None, style)
 
 
-def _tests(tests: Iterable[Record], outcome_shown: str | None, style: Style) -> Iterator[str]:
+def _tests(tests: Iterable[Report], outcome_shown: str | None, style: Style) -> Iterator[str]:
     for test in tests:
         remark = "" if test["outcome"] == outcome_shown else f"  ({test['outcome']})"
         yield " " * 11 + style("faint", shortened(test["name"], _LONGEST_NAME) + remark)

@@ -13,6 +13,11 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
+def heading(title: str, project: str, style: Style) -> str:
+    """Names the project, unless it is the one at the top level."""
+    return style("strong", title if project == "." else f"{title} of {project}")
+
+
 def section(title: str, notes: Iterable[str], style: Style) -> list[str]:
     """Nothing at all if there are no notes."""
     return styled_section(title, (style(None, note) for note in notes), style)

@@ -2,9 +2,9 @@
 
 import re
 
+from markharness_hooks.adapters.inputs import TERMINAL_CODE
 from markharness_hooks.text import collapsed
 
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _TALLY = re.compile(r"\b\d+ (passed|passing|failed|failing|failures?|errors?|skipped|deselected)\b|\bTests run: \d")
 # Playwright and Mocha give each outcome a line of its own.
 _LONE_COUNT = re.compile(r"\d+ (passed|passing|failed|failing|flaky|skipped|pending|interrupted|did not run)( \(.+\))?")
@@ -12,7 +12,7 @@ _LONE_COUNT = re.compile(r"\d+ (passed|passing|failed|failing|flaky|skipped|pend
 
 def summary_line(output: str) -> str:
     """The last line that counts tests, or else the last line."""
-    lines = [text for line in _TERMINAL_CODE.sub("", output).splitlines() if (text := collapsed(line).strip("= "))]
+    lines = [text for line in TERMINAL_CODE.sub("", output).splitlines() if (text := collapsed(line).strip("= "))]
     last_tally = next((line for line in reversed(lines) if _TALLY.search(line) or _LONE_COUNT.fullmatch(line)), None)
     if last_tally and _LONE_COUNT.fullmatch(last_tally):
         return ", ".join(filter(_LONE_COUNT.fullmatch, lines))
