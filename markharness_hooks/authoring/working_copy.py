@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markharness_hooks.authoring.disk.transaction import Transaction
+from markharness_hooks.authoring.disk.transaction import Transaction, write_pending
 from markharness_hooks.errors import Refused
 from markharness_hooks.git.program import failure
 from markharness_hooks.knowledge.documents import read_document
@@ -101,6 +101,22 @@ def open_working_copy(
         created = [change.path for change in writes.changes() if change.action == "create"]
         if ignored := copy.would_be_ignored(path for path in created if path.endswith(".yml")):
             raise Refused(f"Git would ignore {quoted(ignored[0])}, so it would never be committed", UNIGNORE)
+
+
+def settle_interrupted_write(workspace: Workspace, root: str, notify: Notify) -> bool:
+    """Whether there was one. If so, what was read of the working tree before must be read again."""
+    if not write_pending(Path(workspace.location(root))):
+        return False
+    with open_working_copy(workspace, root, notify):
+        return True
+
+
+def settled_project(workspace: Workspace, notify: Notify) -> Snapshot:
+    """For a command that decides what to write before it takes the lock."""
+    project = workspace.project(workspace.working_files())
+    if settle_interrupted_write(workspace, project.root, notify):
+        return workspace.project(workspace.working_files())
+    return project
 
 
 @contextmanager

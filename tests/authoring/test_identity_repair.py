@@ -2,8 +2,9 @@ import sys
 
 import pytest
 
+from fixtures.repo import SHOP
 from tests.authoring.intents import KNOWLEDGE, apply, assert_valid, events, fields, files_of, uid
-from tests.support.shop import rules
+from tests.support.shop import A, rules
 
 FIX = ("validate", "--fix")
 BY_HAND = "# Written by hand.\nid: gifts\nsource: native\nlabel: Gifts\naxis: []\n"
@@ -80,3 +81,18 @@ def test_an_interrupted_write_is_settled_before_the_project_is_read(shop, comman
     assert "undid an interrupted write" in result.err
     assert shop.read("R") == original
     assert_valid(shop)
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "code"),
+    [
+        (("binding", "set", "--case", A, "--mode", "manual"), "A", 0),
+        (("release", "scope", "set", "--release", "v1", "--case", A), "A", 0),
+        (("pins", "--fix"), "SOURCE", 1),
+    ],
+)
+def test_no_command_writes_what_it_read_in_half_a_write(quick, command, path, code):
+    assert quick.call(sys.executable, "-c", DIES_MIDWAY, SHOP[path]).code == 9
+    result = quick.run(*command)
+    assert (result.code, "undid an interrupted write" in result.err) == (code, True), result.text
+    assert quick.git("diff") == ""

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.authoring.bindings import set_binding
 from markharness_hooks.authoring.case_uids import case_uids_named
-from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.authoring.working_copy import open_working_copy, settled_project
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
-        project = workspace.project(workspace.working_files())
+        project = settled_project(workspace, print_notice)
         [uid], unknown = case_uids_named(project, [arguments.case_uid])
         binding = Binding(uid, arguments.mode, arguments.reference or None)
         with open_working_copy(workspace, project.root, print_notice) as copy:

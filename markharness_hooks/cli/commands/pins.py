@@ -27,19 +27,22 @@ def run(arguments: Namespace) -> int:
     if arguments.fix and arguments.at:
         raise CannotCheck("`--fix` edits the working tree, not a commit", "leave out `--at`")
     with workspace_of(arguments) as workspace:
-        repinned = _fix(workspace, arguments) if arguments.fix else False
-        files = workspace.working_files() if repinned else files_of(arguments, workspace)
-        return max(print_verdict(Verdict(pins(workspace, workspace.projects(files))), arguments), int(repinned))
+        is_fixed = arguments.fix and _fix(workspace, arguments)
+        files = workspace.working_files() if is_fixed else files_of(arguments, workspace)
+        return max(print_verdict(Verdict(pins(workspace, workspace.projects(files))), arguments), int(is_fixed))
 
 
 def _fix(workspace: Workspace, arguments: Namespace) -> bool:
     from markharness_hooks.authoring.repin import repin
+    from markharness_hooks.authoring.working_copy import settle_interrupted_write
 
+    projects = workspace.projects(files_of(arguments, workspace))
+    settled = [each for each in projects if settle_interrupted_write(workspace, each.root, print_notice)]
     paths = []
-    for project in workspace.projects(files_of(arguments, workspace)):
+    for project in workspace.projects(files_of(arguments, workspace)) if settled else projects:
         paths += repin(project, everything=arguments.all)
     for path in paths:
         print_notice(f"repinned {printable(path)}")
     if paths:
         print_notice("Stage the change with `git add`. A repin is not a review: the pairs still need confirming.")
-    return bool(paths)
+    return bool(paths or settled)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.analysis.impact import impact_report
 from markharness_hooks.authoring.bindings import set_scope
 from markharness_hooks.authoring.case_uids import case_uids_named, require_uids
-from markharness_hooks.authoring.working_copy import open_working_copy
+from markharness_hooks.authoring.working_copy import open_working_copy, settled_project
 from markharness_hooks.cli.committed import mention_uncommitted
 from markharness_hooks.cli.lines import print_lines, print_remark
 from markharness_hooks.cli.options import add_no_cache, workspace_of
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
     require_release_id(arguments.release, Refused)
     names = [name for given in arguments.case_uid for name in (_piped_names() if given == "-" else [given])]
     with workspace_of(arguments) as workspace:
-        project = workspace.project(workspace.working_files())
+        project = settled_project(workspace, print_notice)
         affected = [] if arguments.from_impact is None else _affected(workspace, arguments.from_impact)
         uids, unknown = case_uids_named(project, [*affected, *names])
         with open_working_copy(workspace, project.root, print_notice) as copy:
