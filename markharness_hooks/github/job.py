@@ -7,7 +7,7 @@ from pathlib import Path
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github.event import variable
 from markharness_hooks.report.impact_view import combined, pressing_pins
-from markharness_hooks.report.json_output import render_json
+from markharness_hooks.report.record_file import RecordFile
 
 
 def add_to_summary(markdown: str) -> None:
@@ -19,8 +19,7 @@ def save_report(record: Record, output: str | None) -> Path | None:
     if output is None and not variable("RUNNER_TEMP"):
         return None
     path = Path(output or Path(tempfile.mkdtemp("", "markharness-", variable("RUNNER_TEMP")), "report.json")).absolute()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(render_json(record).encode())
+    RecordFile(output or str(path), record["record_kind"]).write(record)
     return path
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.report.json_output import render_json
 from markharness_hooks.text import quoted
 
 _START_BYTES = 256
@@ -36,12 +37,12 @@ class RecordFile:
         except (FileNotFoundError, ValueError, RecursionError):
             return False
 
-    def write(self, text: str) -> None:
+    def write(self, record: object) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = self._path.with_name(f".markharness-hooks-{os.getpid()}.tmp")
         try:
             with unfinished.open("xb") as file:
-                file.write(text.encode())
+                file.write(render_json(record).encode())
             unfinished.replace(self._path)
         finally:
             unfinished.unlink(missing_ok=True)

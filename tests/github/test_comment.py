@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from jsonschema import ValidationError
 
 from fixtures.repo import SHOP
 from tests.github.fake_github import LONGEST_BODY
@@ -13,6 +14,23 @@ from tests.support.markdown import HOSTILE, assert_inert
 from tests.support.shop import A, B, R, change_case, change_requirement, trailer, trailers_in
 
 SCENARIOS = ".markharness/knowledge/features/checkout/pay"
+
+
+def test_the_reports_parts_are_held_to_their_own_schemas(job, shop):
+    change_requirement(shop)
+    shop.commit()
+    job.pull_request()
+    report = job.report
+    assert_matches_contract("action_report", report)
+    for part, damaged in (
+        ("findings", [report["findings"][0] | {"severity": "grave"}]),
+        ("range", {}),
+        ("unchecked", {}),
+        ("impacts", [report["impacts"][0] | {"stale_pins": [{}]}]),
+    ):
+        with pytest.raises(ValidationError) as raised:
+            assert_matches_contract("action_report", report | {part: damaged})
+        assert raised.value.absolute_path[0] == part
 
 
 def test_the_demo_from_a_default_checkout(demo):
@@ -165,3 +183,14 @@ def test_a_bad_template_costs_neither_the_comment_nor_the_verdict(job, shop, tem
     assert result.code == 1
     assert re.search(f"::warning .*The built-in template was used.*{cause}", result.out)
     assert "1 requirement may have been forgotten" in job.comment
+
+
+def test_the_report_replaces_no_other_kind_of_file(job, shop):
+    change_requirement(shop)
+    shop.commit()
+    before = shop.read("SOURCE")
+    assert job.pull_request("--output", SHOP["SOURCE"]).code == 2
+    assert shop.read("SOURCE") == before
+    for _ in ("new", "replacing the earlier one"):
+        assert job.pull_request("--output", "build/report.json").code == 1
+        assert job.report == json.loads(shop.read("build/report.json"))

@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
 
 from fixtures.repo import FIXTURES
 
@@ -17,9 +18,15 @@ def assert_matches_contract(name, value):
 
 @cache
 def _validator(name):
-    schema = json.loads((SCHEMAS / f"{name}.schema.json").read_bytes())
+    return Draft202012Validator(_resource(f"{name}.schema.json").contents, registry=Registry(retrieve=_resource))
+
+
+@cache
+def _resource(file_name):
+    """One schema refers to another by its file name."""
+    schema = json.loads((SCHEMAS / file_name).read_bytes())
     Draft202012Validator.check_schema(schema)
-    return Draft202012Validator(_closed(schema))
+    return Resource.from_contents(_closed(schema))
 
 
 def _closed(schema):

@@ -38,5 +38,5 @@ def run(arguments: Namespace) -> int:
         if arguments.check:
             print_notice(f"{quoted(arguments.output)} is missing or outdated. Run this again without `--check`.")
             return 1
-        output.write(render_json(inventory))
+        output.write(inventory)
     return 0

@@ -8,7 +8,6 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from markharness_hooks.cli.options import add_base, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_notice, print_text, style_for
-from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.record_file import RecordFile
 from markharness_hooks.text import printable
 from markharness_hooks.verification.record import RECORD_KIND
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
         verification = verify(workspace, arguments.base, arguments.e2e, _announce)
     if output:
-        output.write(render_json(verification.record))
+        output.write(verification.record)
     print_text(render_summary(verification, style_for(arguments)))
     return int(verification.record["verdict"] != "PASS")
 
