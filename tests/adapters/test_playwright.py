@@ -1,7 +1,6 @@
 """The real Playwright's reports, in both of its formats."""
 
 import json
-from pathlib import Path
 from uuid import NAMESPACE_URL, uuid5
 
 import pytest
@@ -9,8 +8,8 @@ import pytest
 from markharness_hooks.adapters.outcomes import Outcome
 from markharness_hooks.adapters.reports import read_report, read_reports
 from markharness_hooks.errors import CannotCheck
+from tests.support.automation import PLAYWRIGHT
 
-REPORTS = Path(__file__).parents[2] / "fixtures" / "reports" / "playwright"
 both_formats = pytest.mark.parametrize("suffix", ["json", "xml"])
 
 
@@ -19,7 +18,7 @@ def case_uid(scenario):
 
 
 def read(name, **options):
-    return {test.name: test for test in read_report(REPORTS / name, **options)}
+    return {test.name: test for test in read_report(PLAYWRIGHT / name, **options)}
 
 
 def outcomes(name):
@@ -80,7 +79,7 @@ def test_a_run_of_one_passing_test(suffix):
 
 @both_formats
 def test_a_spec_repeated_for_each_project_is_one_test(suffix):
-    assert sorted((test.name, test.outcome.value) for test in read_report(REPORTS / f"run-1.48.{suffix}")) == [
+    assert sorted((test.name, test.outcome.value) for test in read_report(PLAYWRIGHT / f"run-1.48.{suffix}")) == [
         ("fails in one project", "failed"),
         ("passes", "passed"),
         ("passes on retry", "flaky" if suffix == "json" else "passed"),
@@ -122,12 +121,12 @@ def test_tests_made_in_a_loop_share_their_function():
 
 
 def test_both_formats_of_one_run_merge_into_the_same_tests():
-    paths = [REPORTS / "run.xml", REPORTS / "run.json"]
-    assert read_reports(paths) == read_reports(reversed(paths)) == read_report(REPORTS / "run.json")
+    paths = [PLAYWRIGHT / "run.xml", PLAYWRIGHT / "run.json"]
+    assert read_reports(paths) == read_reports(reversed(paths)) == read_report(PLAYWRIGHT / "run.json")
 
 
 def test_a_later_pass_does_not_hide_a_skip():
-    merged = read_reports([REPORTS / "list.json", REPORTS / "passing.xml"])
+    merged = read_reports([PLAYWRIGHT / "list.json", PLAYWRIGHT / "passing.xml"])
     assert {test.outcome for test in merged} == {Outcome.SKIPPED}
 
 
@@ -141,7 +140,7 @@ def test_a_file_that_does_not_load(suffix, cause):
 
 
 def test_an_error_beside_passing_tests_is_no_pass(tmp_path):
-    report = json.loads((REPORTS / "passing.json").read_bytes())
+    report = json.loads((PLAYWRIGHT / "passing.json").read_bytes())
     report["errors"] = [{"message": "\x1b[31mglobal teardown failed\x1b[39m\n  at teardown.js:1"}]
     path = tmp_path / "report.json"
     path.write_text(json.dumps(report), encoding="utf-8")

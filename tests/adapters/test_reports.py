@@ -1,13 +1,12 @@
 import itertools
-from pathlib import Path
 
 import pytest
 
 from markharness_hooks.adapters.outcomes import Outcome, worst
 from markharness_hooks.adapters.reports import read_report
 from markharness_hooks.errors import CannotCheck
+from tests.support.automation import PLAYWRIGHT
 
-REPORTS = Path(__file__).parents[2] / "fixtures" / "reports" / "playwright"
 SUITE = '<testsuite><testcase name="&x;"/></testsuite>'
 
 
@@ -29,8 +28,8 @@ def test_the_worst_outcome_wins():
 @pytest.mark.parametrize(("name", "start"), [("run.json", "\n"), ("run.xml", '<?xml version="1.0" encoding="utf-8"?>')])
 def test_neither_the_file_name_nor_a_powershell_redirect_matters(tmp_path, name, start, encoding):
     path = tmp_path / "report.txt"
-    path.write_text(start + (REPORTS / name).read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
-    assert read_report(path) == read_report(REPORTS / name)
+    path.write_text(start + (PLAYWRIGHT / name).read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert read_report(path) == read_report(PLAYWRIGHT / name)
 
 
 def test_xml_in_a_declared_legacy_encoding(tmp_path):
@@ -42,7 +41,7 @@ def test_xml_in_a_declared_legacy_encoding(tmp_path):
 
 @pytest.mark.parametrize("name", ["passing.json", "passing.xml"])
 def test_a_report_cut_off_anywhere_is_refused(tmp_path, name):
-    whole = (REPORTS / name).read_bytes().rstrip()
+    whole = (PLAYWRIGHT / name).read_bytes().rstrip()
     path = tmp_path / name
     for length in range(len(whole) - 1, 0, -37):
         path.write_bytes(whole[:length])

@@ -3,13 +3,9 @@ import re
 import pytest
 
 from tests.support.automation import B_UID, add_cases, marked, run_pytest, write_tests
-from tests.support.in_process import quickened
 from tests.support.shop import A_UID, A, change_case, change_requirement
 
-
-@pytest.fixture
-def shop(shop):
-    return quickened(shop)
+pytestmark = pytest.mark.usefixtures("quick")
 
 
 def selection(repo, runner):

@@ -12,6 +12,7 @@ import pytest
 from markharness_hooks.cli.parser import COMMANDS, PROGRAM, parse_arguments
 from markharness_hooks.rules import RULES
 from tests.support.shop import change_case
+from tests.support.terminal import on_a_terminal
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -79,36 +80,18 @@ def test_a_missing_git_is_named(shop):
     assert "install Git" in result.err
 
 
-def on_a_terminal(repo, *command, env=None):
-    import pty
-    import subprocess
-
-    ours, theirs = pty.openpty()
-    environment = repo.env | {"TERM": "xterm"} | (env or {})
-    with subprocess.Popen(command, cwd=repo.path, env=environment, stdout=theirs, stderr=theirs):
-        os.close(theirs)
-        output = b""
-        try:
-            while piece := os.read(ours, 65536):
-                output += piece
-        except OSError:
-            pass  # Linux's way of saying that the other end has closed.
-    os.close(ours)
-    return output.decode()
-
-
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 class TestOnATerminal:
     def test_colour(self, shop):
         change_case(shop), shop.commit()
-        assert "\x1b[1;31merror" in on_a_terminal(shop, PROGRAM, "alignment")
-        assert "\x1b" not in on_a_terminal(shop, PROGRAM, "alignment", env={"NO_COLOR": "1"})
+        assert "\x1b[1;31merror" in on_a_terminal(shop, PROGRAM, "alignment").out
+        assert "\x1b" not in on_a_terminal(shop, PROGRAM, "alignment", env={"NO_COLOR": "1"}).out
         assert "\x1b" not in shop.run("alignment").out
         assert "\x1b" in shop.run("alignment", "--color=always", env={"NO_COLOR": "1"}).out
 
     def test_a_clean_check_speaks_to_a_person_and_not_in_a_hook(self, shop):
-        assert on_a_terminal(shop, PROGRAM, "validate") == "No findings.\r\n"
-        assert on_a_terminal(shop, PROGRAM, "validate", env={"PRE_COMMIT": "1"}) == ""
+        assert on_a_terminal(shop, PROGRAM, "validate").out == "No findings.\r\n"
+        assert on_a_terminal(shop, PROGRAM, "validate", env={"PRE_COMMIT": "1"}).out == ""
 
     @pytest.mark.parametrize("variable", ["", "PRE_COMMIT", "CI"])
     def test_a_long_run_shows_progress_except_in_a_log(self, shop, variable):
@@ -116,7 +99,7 @@ class TestOnATerminal:
             "from markharness_hooks import progress; progress._QUIET_SECONDS = 0\n"
             "from markharness_hooks.cli.main import main; main(['validate'])"
         )
-        output = on_a_terminal(shop, "python", "-c", script, env={variable: "1"} if variable else {})
+        output = on_a_terminal(shop, "python", "-c", script, env={variable: "1"} if variable else {}).out
         assert ("Reading knowledge" in output) == (not variable)
 
 

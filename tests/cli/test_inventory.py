@@ -4,13 +4,9 @@ import pytest
 
 from tests.support.automation import bind
 from tests.support.contracts import assert_matches_contract
-from tests.support.in_process import quickened
 from tests.support.shop import A_UID, A, change_case
 
-
-@pytest.fixture
-def shop(shop):
-    return quickened(shop)
+pytestmark = pytest.mark.usefixtures("quick")
 
 
 def test_it_holds_the_whole_graph_and_writes_nothing(shop):

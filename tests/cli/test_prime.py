@@ -9,10 +9,7 @@ from tests.support.automation import documented
 from tests.support.in_process import quickened
 from tests.support.shop import A, B, R, change_requirement, trailer
 
-
-@pytest.fixture
-def shop(shop):
-    return quickened(shop)
+pytestmark = pytest.mark.usefixtures("quick")
 
 
 def prime(repo, *arguments):

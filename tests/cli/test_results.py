@@ -2,16 +2,13 @@ import pytest
 
 from tests.support.automation import B_UID, PLAYWRIGHT, bind, marked, run_pytest, set_scope, write_tests
 from tests.support.contracts import assert_matches_contract
-from tests.support.in_process import quickened
 from tests.support.shop import A_UID, A, B
 
 PASSING, EVERYTHING = PLAYWRIGHT / "passing.json", PLAYWRIGHT / "run.json"
 NO_CASE = "00000000-0000-5000-8000-000000000000"
 
 
-@pytest.fixture
-def shop(shop):
-    return quickened(shop)
+pytestmark = pytest.mark.usefixtures("quick")
 
 
 def results(repo, *arguments):

@@ -22,8 +22,8 @@ def github(shop):
 
 
 @pytest.fixture
-def job(github, tmp_path, capsys, monkeypatch, waits):
-    return Job(github, tmp_path, capsys, monkeypatch)
+def job(github, tmp_path, waits):
+    return Job(github, tmp_path)
 
 
 @pytest.fixture(scope="session")

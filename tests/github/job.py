@@ -1,18 +1,15 @@
 """A job of GitHub Actions around the `github` command."""
 
 import json
-import os
 import re
-from unittest import mock
 
-from fixtures.repo import Result
-from markharness_hooks.cli.main import main
 from tests.github.fake_github import GIT_LOGIN, NUMBER, REPOSITORY, TOKEN
+from tests.support.in_process import run_in_process
 
 
 class Job:
-    def __init__(self, github, folder, capsys, monkeypatch):
-        self.github, self.folder, self._capsys, self._monkeypatch = github, folder, capsys, monkeypatch
+    def __init__(self, github, folder):
+        self.github, self.folder = github, folder
         self.origin = self.checkout = github.origin
         self.variables = {}
 
@@ -52,9 +49,7 @@ class Job:
         if as_process:
             result = self.checkout.run("github", *arguments, env=variables)
         else:
-            self._monkeypatch.chdir(self.checkout.path)
-            with mock.patch.dict(os.environ, self.checkout.env | variables, clear=True):
-                result = Result(main(["github", *map(str, arguments)]), *self._capsys.readouterr())
+            result = run_in_process(self.checkout, "github", *arguments, env=variables)
         for secret in (TOKEN, GIT_LOGIN.split()[1]):
             assert secret not in result.text + self.summary
         assert "internal error" not in result.text

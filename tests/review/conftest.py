@@ -1,12 +1,6 @@
 import pytest
 
-from tests.support.in_process import quickened
 from tests.support.shop import change_requirement
-
-
-@pytest.fixture
-def shop(shop):
-    return quickened(shop)
 
 
 @pytest.fixture

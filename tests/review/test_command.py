@@ -21,6 +21,8 @@ from tests.support.shop import (
     trailers_in,
 )
 
+pytestmark = pytest.mark.usefixtures("quick")
+
 BOTH_CONFIRMED = {(R, A): "confirmed", (R, B): "confirmed"}
 
 

@@ -2,8 +2,6 @@
 
 import os
 import re
-import select
-import subprocess
 
 import pytest
 from rich.cells import cell_len
@@ -11,43 +9,19 @@ from rich.cells import cell_len
 from fixtures.repo import PROGRAM
 from tests.support.git_hooks import install_hook
 from tests.support.shop import EXTERNAL, EXTERNAL_CASE, A, B, R, states
+from tests.support.terminal import END_OF_INPUT, on_a_terminal
 
-pty = pytest.importorskip("pty")
-termios = pytest.importorskip("termios")
-
-END_OF_INPUT = "\x04"
-_PROMPT = re.compile(rb"\? (\x1b\[0m)?$")
-_PATIENCE_SECONDS = 120
+pytestmark = [
+    pytest.mark.usefixtures("quick"),
+    pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal"),
+]
 
 
 def walk(repo, keys, *arguments, code=0, columns=100, editor="false"):
-    """Types one key at each prompt, and returns all that the terminal showed."""
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (50, columns))
-    env = {k: v for k, v in repo.env.items() if k not in ("COLUMNS", "LINES")} | {"TERM": "xterm", "GIT_EDITOR": editor}
-    command = [PROGRAM, "review", "--color=never", *arguments]
-    shown, keys = b"", list(keys)
-    with subprocess.Popen(command, cwd=repo.path, env=env, stdin=theirs, stdout=theirs, stderr=theirs) as process:
-        os.close(theirs)
-        try:
-            while piece := _read(ours):
-                shown += piece
-                if _PROMPT.search(shown):
-                    assert keys, shown.decode()
-                    key = keys.pop(0)
-                    os.write(ours, (key if key == END_OF_INPUT else f"{key}\n").encode())
-        finally:
-            os.close(ours)
-    assert (process.returncode, keys) == (code, []), shown.decode()
-    return shown.decode().replace("\r\n", "\n")
-
-
-def _read(terminal):
-    assert select.select([terminal], [], [], _PATIENCE_SECONDS)[0], "neither a prompt nor an exit"
-    try:
-        return os.read(terminal, 65536)
-    except OSError:
-        return b""
+    command = (PROGRAM, "review", "--color=never", *arguments)
+    result = on_a_terminal(repo, *command, keys=keys, columns=columns, env={"GIT_EDITOR": editor})
+    assert result.code == code, result.out
+    return result.out.replace("\r\n", "\n")
 
 
 def confirmed(repo):

@@ -23,10 +23,7 @@ from tests.support.contracts import assert_matches_contract
 from tests.support.in_process import quickened
 from tests.support.shop import A_UID, A, B, R, change_case, change_requirement, states
 
-
-@pytest.fixture
-def shop(shop):
-    return quickened(shop)
+pytestmark = pytest.mark.usefixtures("quick")
 
 
 def python(code):

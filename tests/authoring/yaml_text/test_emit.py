@@ -63,7 +63,7 @@ def test_awkward_text_comes_back_as_typed_in_every_place(text):
     assert read(emit_record(fields)) == fields
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(max_examples=100)
 @given(documents)
 def test_any_document_reads_back_equal(fields):
     assert yaml.load(emit_knowledge(fields), yaml.CSafeLoader) == fields
