@@ -43,6 +43,7 @@ class Project:
             repo.git("config", "gc.auto", "0")
             repo.git("fast-import", "--quiet", stdin="".join(self._history()))
             repo.git("repack", "-adfq")
+            repo.git("commit-graph", "write", "--reachable")  # As `git gc` does.
             repo.write(".git/generated", "")
         repo = Repo(path)
         repo.git("checkout", "--quiet", "--force", "-B", "work", "generated")

@@ -45,7 +45,7 @@ def one_round(stopwatch, program, project, repo, *, cold):
         repo.git("commit", "--quiet", "--file=.git/message")
 
     def impact(commits, *options):
-        return timed("impact", f"--base=HEAD~{commits}", *options)
+        return timed("impact", "--base", repo.git("rev-parse", f"HEAD~{commits}"), *options)
 
     repo.write("src/app.py", repo.read("src/app.py") + "# More\n")
     repo.git("add", "src/app.py")
@@ -96,16 +96,14 @@ def main():
         for row, cell, is_within in measure(stopwatch, scripts / "markharness-hooks", project, arguments):
             table[row][project.name] = cell if is_within else f"{cell} (over)"
             missed |= not is_within
-    print(
-        f"| Floors | {' | '.join(project.name for project in projects)} | Limits |\n|---|{'--:|' * (len(projects) + 1)}"
-    )
+    print(f"| Floors | {' | '.join(project.name for project in projects)} | Limits |")
+    print("|---|" + "--:|" * (len(projects) + 1))
     for row, cells in table.items():
         limits = " / ".join(map(str, LIMITS.get(row, [MOST_MEBIBYTES] if row == MEMORY else ())))
         print(f"| {row} | {' | '.join(cells.get(project.name, '') for project in projects)} | {limits} |")
     floor = median(stopwatch.floor_seconds) * 1000
-    print(
-        f"\nOne floor: {floor:.0f} ms. {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}."
-    )
+    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    print(f"\nOne floor: {floor:.0f} ms, on {machine}.")
     return int(missed)
 
 

@@ -1,5 +1,6 @@
 """Times whole processes against the floor, and weighs them."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ def installed(folder, *requirements):
     """The `bin` of an environment of its own."""
     if not Path(folder, "bin", "python").exists():
         venv.create(folder, with_pip=True)
+    shutil.rmtree("build/lib", ignore_errors=True)  # setuptools would ship the modules of an earlier build too.
     subprocess.run([f"{folder}/bin/python", "-m", "pip", "install", "--quiet", *requirements], check=True)
     return Path(folder, "bin").resolve()
 

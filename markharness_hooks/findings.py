@@ -1,10 +1,12 @@
 """The one record that every check yields and every format renders."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.rules import RULES, Severity
+from markharness_hooks.text import counted
 
 if TYPE_CHECKING:
     from markharness_hooks.git.ranges import Range
@@ -65,6 +67,12 @@ def judged(findings: Iterable[Finding], configured: Mapping[str, str]) -> list[F
 def severity_of(rule: str, configured: Mapping[str, str]) -> Severity | None:
     level = configured.get(rule, RULES[rule])
     return None if level == "off" else Severity(level)
+
+
+def severity_counts(findings: Iterable[Finding]) -> str:
+    """Such as "2 errors, 1 note"."""
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity])
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:

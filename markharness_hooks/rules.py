@@ -9,6 +9,10 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
+def is_above_note(severity: str | None) -> bool:
+    return severity in (Severity.ERROR, Severity.WARNING)
+
+
 _ERROR, _WARNING, _NOTE = Severity
 
 RULES_BY_CHECK: dict[str, dict[str, Severity]] = {

@@ -1,7 +1,7 @@
 """Helpers for putting text from users into messages."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 # C0 and C1 controls, line separators, direction overrides and the surrogates of undecodable file names.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -23,10 +23,10 @@ def quoted(text: str) -> str:
     return f"`{printable(shortened(text, 120))}`"
 
 
-def listed(names: Iterable[str], most: int = 5) -> str:
+def listed(names: Iterable[str], most: int = 5, spell: Callable[[str], str] = quoted) -> str:
     """`a`, `b` and 3 more."""
     everything = list(names)
-    shown = ", ".join(map(quoted, everything[:most]))
+    shown = ", ".join(map(spell, everything[:most]))
     return shown if len(everything) <= most else f"{shown} and {len(everything) - most} more"
 
 

@@ -38,6 +38,11 @@ class Pair(NamedTuple):
     confirmed_by: Confirmation | None
     last_void: Confirmation | None
 
+    @property
+    def is_new_on_both_sides(self) -> bool:
+        sides = (self.requirement_change, self.case_change)
+        return self.state is State.FOLLOWED_UP and all(side and side.is_new for side in sides)
+
 
 class Alignment:
     def __init__(
@@ -52,12 +57,9 @@ class Alignment:
         by_pair: dict[tuple[str | None, ...], list[Confirmation]] = defaultdict(list)
         for confirmation in self.confirmations:
             by_pair[confirmation.review[:2]].append(confirmation)
-        linked = [(r, case) for r in self.changed_requirements for case in project.cases_of(r)]
+        linked = list(project.pairs_of_requirements(self.changed_requirements))
         linked += [
-            (requirement, case)
-            for case in self.changed_cases
-            for requirement in project.requirements_of(case)
-            if requirement.path not in self._requirement_sides
+            pair for pair in project.pairs_of_cases(self.changed_cases) if pair[0].path not in self._requirement_sides
         ]
         linked.sort(key=lambda pair: (pair[0].id, pair[1].id))
         self.pairs = [self._pair(r, case, by_pair.get((r.uid, case.scenario.uid), [])) for r, case in linked]

@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from markharness_hooks.knowledge.content import native_content
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.feature_unit import CaseFiles, FeatureUnit
+from markharness_hooks.knowledge.feature_unit import FeatureUnit
+from markharness_hooks.knowledge.requirement_unit import RequirementUnit
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.sources import Doubt
-from markharness_hooks.knowledge.units import KnowledgeUnit
 
 T = TypeVar("T", Entity, Case)
 
@@ -33,6 +34,13 @@ class Comparison:
         self.paths = paths
         self._requirement_units = [moment.requirement_units.units_at(paths) for moment in (before, after)]
         self._feature_units = [moment.feature_units.units_at(paths) for moment in (before, after)]
+        # Most edits touch only scenario files, and then the rest of the feature need not be looked at.
+        later = {unit.path: unit for unit in self._feature_units[1]}
+        self._edited_scenarios = {
+            unit.path: edited
+            for unit in self._feature_units[0]
+            if unit.path in later and (edited := unit.edited_scenarios(later[unit.path])) is not None
+        }
 
     @cached_property
     def requirements(self) -> list[Change[Entity]]:
@@ -45,13 +53,9 @@ class Comparison:
 
     @cached_property
     def cases(self) -> list[Change[Case]]:
-        before: dict[CaseFiles, Case] = {}
-        after: dict[CaseFiles, Case] = {}
-        for cases, units in zip((before, after), self._feature_units, strict=True):
-            for unit in units:
-                cases.update(unit.cases_by_files)
-        gone = [case for files, case in before.items() if files not in after]
-        come = [case for files, case in after.items() if files not in before]
+        gone, come = (
+            [case for unit in units for case in self._cases_of(unit) if case] for units in self._feature_units
+        )
         return [
             Change(old, new, not (old and new) or old.phases != new.phases, self._was_unreadable(old, new))
             for old, new in _matched(gone, come, lambda case: case.scenario.uid)
@@ -62,13 +66,16 @@ class Comparison:
         before, after = ({unit.feature_path: unit for unit in units} for units in self._feature_units)
         gone, come = ([unit.feature for unit in units if unit.feature] for units in self._feature_units)
         return [
-            Change(old, new, not (old and new) or _differ(before[old.path], after[new.path]))
+            Change(old, new, not (old and new) or self._trees_differ(before[old.path], after[new.path]))
             for old, new in _matched(gone, come, _uid)
         ]
 
     @cached_property
     def behaviors(self) -> list[tuple[Entity | None, Entity | None]]:
-        gone, come = ([behavior for unit in units for behavior in unit.behaviors] for units in self._feature_units)
+        gone, come = (
+            [behavior for unit in units if unit.path not in self._edited_scenarios for behavior in unit.behaviors]
+            for units in self._feature_units
+        )
         return list(_matched(gone, come, _uid))
 
     def changed_uids(self) -> list[str]:
@@ -84,11 +91,32 @@ class Comparison:
 
     @cached_property
     def unreadable_before(self) -> dict[str, Fault]:
-        return _unreadable([*self._requirement_units[0], *self._feature_units[0]])
+        return self._unreadable(self._requirement_units[0], self._feature_units[0])
 
     @cached_property
     def unreadable_after(self) -> dict[str, Fault]:
-        return _unreadable([*self._requirement_units[1], *self._feature_units[1]])
+        return self._unreadable(self._requirement_units[1], self._feature_units[1])
+
+    def _trees_differ(self, old: FeatureUnit, new: FeatureUnit) -> bool:
+        """Wherever the two folders lie."""
+        if old.path == new.path:
+            return self._edited_scenarios.get(old.path) != []
+        before, after = ({path[len(unit.path) :]: file[:2] for path, file in unit.files.items()} for unit in (old, new))
+        return before != after
+
+    def _cases_of(self, unit: FeatureUnit) -> Sequence[Case | None]:
+        edited = self._edited_scenarios.get(unit.path)
+        return unit.cases if edited is None else [unit.case_at(path) for path in edited]
+
+    def _unreadable(self, requirements: list[RequirementUnit], features: list[FeatureUnit]) -> dict[str, Fault]:
+        suspects = (
+            unit for unit in features if unit.path not in self._edited_scenarios or None in self._cases_of(unit)
+        )
+        first: dict[str, Fault] = {}
+        for unit in (*requirements, *suspects):
+            for path, fault in unit.unreadable():
+                first.setdefault(path, fault)
+        return dict(sorted(first.items()))
 
     def _requirement_change(self, old: Entity | None, new: Entity | None) -> Change[Entity]:
         if old is None or new is None:
@@ -96,7 +124,9 @@ class Comparison:
         if old.is_external and new.is_external:
             was, now = self.before.source_text(old), self.after.source_text(new)
             return Change(old, new, was.digest != now.digest, was.doubt is Doubt.UNREADABLE_FILE and bool(now.node))
-        return Change(old, new, self.before.content_digest(old) != self.after.content_digest(new))
+        ignored = self.after.config.ignore_fields
+        switched = old.is_external != new.is_external
+        return Change(old, new, switched or native_content(old.fields, ignored) != native_content(new.fields, ignored))
 
     def _was_unreadable(self, old: T | None, new: T | None) -> bool:
         """Whether something that looks new may be an unreadable file of before, in place or moved."""
@@ -139,19 +169,3 @@ def _matched(
             by_id[new.id].remove(namesakes[0])
         yield namesakes[0] if namesakes else None, new
     yield from ((old, None) for rivals in by_id.values() for old in rivals)
-
-
-def _differ(old: FeatureUnit, new: FeatureUnit) -> bool:
-    """Whether their Git trees do, wherever the folders lie."""
-    if old.path == new.path:
-        return old.files != new.files
-    before, after = ({path[len(unit.path) :]: file[:2] for path, file in unit.files.items()} for unit in (old, new))
-    return before != after
-
-
-def _unreadable(units: Sequence[KnowledgeUnit]) -> dict[str, Fault]:
-    first: dict[str, Fault] = {}
-    for unit in units:
-        for path, fault in unit.unreadable():
-            first.setdefault(path, fault)
-    return dict(sorted(first.items()))

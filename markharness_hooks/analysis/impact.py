@@ -14,6 +14,7 @@ from markharness_hooks.findings import severity_of
 from markharness_hooks.git.ranges import WORKTREE, Range
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.knowledge.soundness import dangling_links
 from markharness_hooks.text import shortened
 
 PRODUCER = "markharness-hooks"
@@ -37,10 +38,11 @@ class Assessment(NamedTuple):
     ledger: Ledger
     unreadable: Sequence[UnreadableFile]
     config_changed: bool
+    removed_projects: Sequence[str]  # The roots that only a merge base has.
 
 
 def impact_report(assessment: Assessment) -> Record:
-    span, alignment, ledger, unreadable, config_changed = assessment
+    span, alignment, ledger, unreadable, config_changed, removed_projects = assessment
     project = alignment.project
     structure = Structure(alignment)
     pins = pins_of(project)
@@ -73,6 +75,8 @@ def impact_report(assessment: Assessment) -> Record:
             if (change := alignment.case_change(case))
         ],
         **_structure(structure),
+        "dangling_links": sorted(dangling_links(project)),
+        "removed_projects": [root or "." for root in removed_projects],
         "missing_sources": [_pin(pin, project) for pin in pins if pin.rule == "missing-source"],
         "void_trailers": [_trailer(each) for each in ledger.confirmations if each.voided_by],
         "other_confirmations": [
@@ -99,7 +103,7 @@ def _requirements(alignment: Alignment, structure: Structure) -> list[Record]:
     for pair in alignment.pairs:
         pairs[pair.requirement.path].append(pair)
     feature_paths = [change.after.path for change in structure.changed_features if change.after]
-    linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.cases_by_link if uid}
+    linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.links}
     listed = {r.path: r for r in (*alignment.changed_requirements, *project.requirements_with("uid", linked))}
     records = []
     for requirement in sorted(listed.values(), key=lambda requirement: requirement.id):

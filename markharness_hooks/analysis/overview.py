@@ -12,7 +12,7 @@ from markharness_hooks.findings import severity_of
 from markharness_hooks.git.ranges import Range
 from markharness_hooks.knowledge.entities import Entity
 from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.rules import Severity
+from markharness_hooks.rules import is_above_note
 
 
 class Standing(NamedTuple):
@@ -46,7 +46,7 @@ def standings_of(project: Snapshot, pairs: Sequence[Pair]) -> list[Standing]:
     pin_rules = {
         pin.requirement.path: pin.rule
         for pin in pins_of(project)
-        if pin.rule and severity_of(pin.rule, project.config.rules) in (Severity.ERROR, Severity.WARNING)
+        if pin.rule and is_above_note(severity_of(pin.rule, project.config.rules))
     }
     gaps = defaultdict(list)
     for gap in gaps_of(project):

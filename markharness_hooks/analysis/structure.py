@@ -51,8 +51,9 @@ class Structure:
             _distinct(((link.requirement.id, link.case.id), link) for c in comparisons for link in _links(c, added))
             for added in (True, False)
         )
-        self.cases_without_requirement = [case for case in alignment.changed_cases if not project.requirements_of(case)]
-        self.requirements_without_case = [r for r in alignment.changed_requirements if not project.cases_of(r)]
+        paired = {side.path for pair in alignment.pairs for side in (pair.requirement, pair.case)}
+        self.cases_without_requirement = [case for case in alignment.changed_cases if case.path not in paired]
+        self.requirements_without_case = [r for r in alignment.changed_requirements if r.path not in paired]
         bereaved = [link.requirement.uid for link in self.removed_links]
         bereaved += [requirement.uid for _, requirements in self.removed_cases for requirement in requirements]
         self.lost_last_case = [

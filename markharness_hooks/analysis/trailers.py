@@ -13,9 +13,9 @@ KEY = "Spec-Reviewed"
 REASON = "no-change-required"
 SEAL_DIGITS = 8
 
-_LONGEST_LINE = 2000
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_KEYED_LINE = re.compile(rf"(?i)([\s*+-]*+)([a-z][^:=;]{{6,18}}?)\s*+([:=;]|(?<=\s)(?={REASON}))(.*)")
+_KEYED_LINE = re.compile(rf"(?i)([\s*+-]*+(?:\d+[.)]\s++)?)([a-z][^:=;]{{6,18}}?)\s*+([:=;]|(?<=\s)(?={REASON}))(.*)")
+_SEAL_ALONE = re.compile(rf"\s*@\s*([0-9a-fA-F]{{{SEAL_DIGITS}}})")
 _BRACKETS = re.compile(r"([^()]*)\(([^()]*)\)")
 
 
@@ -52,12 +52,16 @@ def read_message(message: str) -> Message:
     fenced: list[Uncounted] = []
     for number, raw in enumerate(message.removeprefix("\ufeff").split("\n"), 1):
         text = raw.rstrip()
+        if not text:
+            continue
         if marks := _FENCE.fullmatch(text):
             if not fence:
                 fence = marks[1]
             elif marks[1].startswith(fence) and not marks[2]:
                 fence, fenced = "", []
-        elif line := _read_line(number, text):
+        elif _takes_wrapped_seal(found.trailers, number, text):
+            continue
+        elif line := _read_line(number, text) or _after_carriage_return(number, text):
             if fence:
                 fenced.append(Uncounted(number, text, "a code fence above it is never closed", "close the fence"))
             elif isinstance(line, Trailer):
@@ -76,19 +80,37 @@ def upstream_trailer_line(requirement_id: str, case_id: str) -> str:
     return f"{KEY}: requirement={requirement_id} case={case_id} reason={REASON}"
 
 
+def _takes_wrapped_seal(trailers: list[Trailer], number: int, text: str) -> bool:
+    """An editor that wraps a long line must not turn a sealed trailer into an unsealed one."""
+    if not trailers or trailers[-1].line != number - 1 or trailers[-1].seal:
+        return False
+    if seal := _SEAL_ALONE.match(_plain(text[:100])):
+        trailers[-1] = trailers[-1]._replace(seal=seal[1].lower())
+    return bool(seal)
+
+
+def _after_carriage_return(number: int, text: str) -> Uncounted | None:
+    for part in text.split("\r")[1:]:
+        if _read_line(number, part):
+            return Uncounted(number, part, "the line before it ends in a lone CR", "save the message with LF or CRLF")
+    return None
+
+
 def _read_line(number: int, text: str) -> Trailer | Uncounted | None:
-    keyed = _KEYED_LINE.fullmatch(_plain(text[:_LONGEST_LINE]))
+    keyed = _KEYED_LINE.fullmatch(_plain(text[: limits.TRAILER_CHARACTERS]))
     if keyed is None:
         return None
     indent, key, separator, value = keyed.groups()
     if key.lower() != KEY.lower() or separator != ":":
         if not _is_near_key(key):
             return None
+        if key.lower() == KEY.lower():
+            return Uncounted(number, text, "the key is not followed by a colon", f"write `{KEY}:`")
         return Uncounted(number, text, f"{quoted(key + separator)} is not the key", f"write `{KEY}:`")
     if indent:
         return Uncounted(number, text, "it does not start in column 0", f"remove what stands before `{KEY}`")
-    if len(text) > _LONGEST_LINE:
-        return Trailer(number, text, malformed=f"the line is longer than {_LONGEST_LINE} characters")
+    if len(text) > limits.TRAILER_CHARACTERS:
+        return Trailer(number, text, malformed=f"the line is longer than {limits.TRAILER_CHARACTERS} characters")
     return _read_value(Trailer(number, text), value.strip())
 
 

@@ -8,8 +8,10 @@ from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.identity import new_uid
 from markharness_hooks.authoring.saving import events_of, record_identity, save
 from markharness_hooks.authoring.working_copy import Notify, WorkingCopy, open_working_copy
+from markharness_hooks.authoring.yaml_text.edit import edit_fields
+from markharness_hooks.knowledge.records import RECORDS
 from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.soundness import repeated
+from markharness_hooks.knowledge.soundness import records_in, repeated
 from markharness_hooks.runner.workspace import Workspace
 
 
@@ -31,7 +33,7 @@ def _gaps(project: Snapshot, tree: Tree) -> Iterator[tuple[Element, str | None]]
     # Of two files with one UID, nothing tells which is the copy.
     shared = repeated(_uids(project))
     # Two branches that each gave a committed UID its first event would clash, so only a new UID gets one.
-    committed = set(_uids(Snapshot(project.root, project.files.of_tree(project.files.tree), project.library)))
+    committed = set(_uids(_as_committed(project)))
     recorded_ids = dict(identity.split(" ", 1) for identity in project.event_units.values("identity"))
     for element in tree:
         if element.uid in shared:
@@ -43,14 +45,35 @@ def _gaps(project: Snapshot, tree: Tree) -> Iterator[tuple[Element, str | None]]
             yield element, None
 
 
+def _as_committed(project: Snapshot) -> Snapshot:
+    return Snapshot(project.root, project.files.of_tree(project.files.tree), project.library)
+
+
 def _uids(project: Snapshot) -> list[str]:
     return project.requirement_units.values("uid") + project.feature_units.values("uid")
 
 
+def _restore_lost_uids(copy: WorkingCopy, tree: Tree) -> Iterator[str]:
+    """A new UID would cut every link and binding of a file whose `uid` line was deleted by mistake."""
+    lacking = {each.path: each for each in tree if each.uid is None}
+    head, in_use = _as_committed(copy.project), set(_uids(copy.project))
+    for path, _, fields in records_in(
+        [*head.requirement_units.units_at(lacking), *head.feature_units.units_at(lacking)]
+    ):
+        element, uid = lacking.get(path), fields.get("uid")
+        if element and element.stored and uid and uid not in in_use and fields.get("id") == element.id:
+            in_use.add(uid)
+            element.fields["uid"] = uid
+            element.stored = element.stored._replace(uid=uid, fields=dict(element.fields))
+            order = list(RECORDS[element.kind].fields)
+            copy.writes.write(path, edit_fields(copy.read_listed(path), {"uid": uid}, order, path=path))
+            yield f"put back the committed UID of {path}"
+
+
 def _repair(copy: WorkingCopy) -> list[str]:
     tree = Tree(copy.project)
+    lines = list(_restore_lost_uids(copy, tree))
     gaps = dict(_gaps(copy.project, tree))
-    lines = []
     for element, old_id in gaps.items():
         if element.uid is None:
             element.fields["uid"] = new_uid()

@@ -7,10 +7,11 @@ from markharness_hooks.authoring.disk.transaction import Transaction
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.errors import Refused
 from markharness_hooks.findings import severity_of
+from markharness_hooks.git.files import hash_working_files
 from markharness_hooks.knowledge.paths import to_root
 from markharness_hooks.knowledge.records import REQUIREMENT
 from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.rules import Severity
+from markharness_hooks.rules import is_above_note
 from markharness_hooks.text import quoted
 
 
@@ -32,9 +33,12 @@ def repin(project: Snapshot, *, everything: bool) -> list[str]:
             edited = edit_fields(original, values, list(REQUIREMENT.fields), path=path)
             writes.write(to_root(project.root, path), edited)
             changed += [path] if edited != original else []
+    # Should the source be edited again before it is staged, the pinned text is still there to compare with.
+    repository = project.files.repository
+    unstored = {repository.objects.on_disk.get(str((pin.moved_to or pin.source).oid)) for pin in pins}
+    hash_working_files(repository, sorted(filter(None, unstored)), store=True)
     return changed
 
 
 def _is_due(pin: Pin, project: Snapshot, everything: bool) -> bool:
-    above_note = (Severity.ERROR, Severity.WARNING)
-    return pin.is_stale and (everything or severity_of(str(pin.rule), project.config.rules) in above_note)
+    return pin.is_stale and (everything or is_above_note(severity_of(str(pin.rule), project.config.rules)))

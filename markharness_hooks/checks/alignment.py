@@ -8,7 +8,7 @@ from markharness_hooks.analysis.seals import suggested_line, why_unconfirmable
 from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.findings import Finding, Place
 from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.paths import CONFIG, in_project
+from markharness_hooks.knowledge.paths import CONFIG, MARKER, in_project
 from markharness_hooks.knowledge.places import Places
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.text import abbreviated, counted, listed, printable, quoted
@@ -20,8 +20,7 @@ def check(assessment: Assessment) -> Iterator[Finding]:
     places = Places(project.files.repository.objects)
     both_new = 0
     for pair in alignment.pairs:
-        sides = (pair.requirement_change, pair.case_change)
-        if pair.state is State.FOLLOWED_UP and all(side and side.is_new for side in sides):
+        if pair.is_new_on_both_sides:
             both_new += 1
         elif pair.state is not State.CONFIRMED:
             yield _open_pair(pair, project, places)
@@ -33,6 +32,9 @@ def check(assessment: Assessment) -> Iterator[Finding]:
         message = f"this file counts as absent in {abbreviated(commit)}: {reason}"
         help = "nothing to mend now; a pair that it belongs to needs a trailer"
         yield Finding("unreadable-history", message, help, Place(path, commit=commit))
+    for root in assessment.removed_projects:
+        message = "this project was removed or moved, so its pairs were not compared"
+        yield Finding("removed-project", message, "merge a move apart from any edit", Place(in_project(root, MARKER)))
     if assessment.config_changed:
         message = "the range changes this file, and is judged by its new version"
         yield Finding(
@@ -48,7 +50,9 @@ def _open_pair(pair: Pair, project: Snapshot, places: Places) -> Finding:
         message = f"{requirement} and its case {case} both changed, but no review of the pair is recorded"
         help = "if they agree, confirm the pair with a trailer"
     elif pair.requirement_change and pair.case_change:
-        message = f"{requirement} and its case {case} may not have changed together: no one merge base shows that"
+        message = f"{requirement} and its case {case} may not have changed together: "
+        unreadable = pair.requirement_change.in_doubt or pair.case_change.in_doubt
+        message += "one was unreadable at the merge base" if unreadable else "no one merge base shows that"
         help = "compare them, and confirm the pair with a trailer"
     elif pair.requirement_change:
         message = f"{requirement} {'is new' if pair.requirement_change.is_new else 'changed'}, but its case {case} "
@@ -103,7 +107,7 @@ def _structure(structure: Structure, places: Places) -> Iterator[Finding]:
     for case, requirements in structure.removed_cases:
         tested = f"; it tested {listed(requirement.id for requirement in requirements)}" if requirements else ""
         yield Finding("removed-case", f"{quoted(case.id)} was removed{tested}", restore, Place(case.path))
-    untested = {r.path: (r, "changed, and has no test case") for r in structure.requirements_without_case}
+    untested = {r.path: (r, "is new or changed, and has no test case") for r in structure.requirements_without_case}
     untested |= {r.path: (r, "lost its last test case") for r in structure.lost_last_case}
     for requirement, what in untested.values():
         help = "write a scenario, and list the requirement's UID in its feature's `requirement_uids`"

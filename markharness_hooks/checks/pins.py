@@ -10,7 +10,8 @@ from markharness_hooks.knowledge.discovery import strictdoc_files
 from markharness_hooks.knowledge.paths import to_root
 from markharness_hooks.knowledge.places import Places
 from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import Doubt, source_key
+from markharness_hooks.knowledge.soundness import Problem, unit_problems
+from markharness_hooks.knowledge.sources import Doubt, is_blob_id, source_key
 from markharness_hooks.text import abbreviated, counted, did_you_mean, quoted
 
 _FIX = "markharness-hooks pins --fix"
@@ -18,6 +19,7 @@ _FIX = "markharness-hooks pins --fix"
 
 def check(project: Snapshot) -> Iterator[Finding]:
     places = Places(project.files.repository.objects)
+    yield from (places.finding(*problem) for problem in _unreadable_requirements(project))
     behind: dict[str, list[Pin]] = defaultdict(list)
     unreadable: dict[str, Pin] = {}
     for pin in pins_of(project):
@@ -44,10 +46,23 @@ def check(project: Snapshot) -> Iterator[Finding]:
         yield Finding("pin-behind", message, f"nothing to do; `{_FIX} --all` would repin them", Place(path, 1, 1))
 
 
+def _unreadable_requirements(project: Snapshot) -> Iterator[Problem]:
+    """Any of them may have a stale pin, unless it is known to be native."""
+    for problem in unit_problems(project.requirement_units, "blocking"):
+        [unit] = project.requirement_units.units_at([problem.path])
+        if problem.fault.blocking and unit.files[problem.path].fields.get("source") != "native":
+            yield problem
+
+
 def _stale(pin: Pin) -> tuple[str, str]:
     name, path = quoted(pin.requirement.id), quoted(str(pin.source.path))
     if pin.moved_to:
         return _moved(pin)
+    if not is_blob_id(pin.revision):
+        return (
+            f"the pin of {name}, {quoted(pin.revision)}, is not a full Git blob id",
+            f"read {path}, then run `{_FIX}`",
+        )
     if pin.rule == "unverifiable-pin":
         return (
             f"{name} is not pinned to {path} as it is now, and this clone lacks the pinned text to compare with",

@@ -13,6 +13,7 @@ from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.soundness import (
     Problem,
     Record,
+    dangling_links,
     later_holders,
     records_in,
     records_that_may_hold,
@@ -90,10 +91,10 @@ def _axes(project: Snapshot) -> Iterator[Problem]:
 
 
 def _links(project: Snapshot) -> Iterator[Problem]:
-    uids = project.requirement_units.values("uid")
-    dangling = set(project.feature_units.values("link")).difference(uids)
+    dangling = dangling_links(project)
     if not dangling:
         return
+    uids = project.requirement_units.values("uid")
     helps = {link: _link_help(project, link, uids) for link in dangling}
     records = records_in(project.feature_units.units_that_may_hold("link", dangling))
     for record, position, link in _items(records, "requirement_uids", dangling):

@@ -8,7 +8,7 @@ from markharness_hooks.analysis.targets import Rejection, Review
 from markharness_hooks.analysis.trailers import Trailer, Uncounted
 from markharness_hooks.findings import Finding, Place
 from markharness_hooks.rules import Severity
-from markharness_hooks.text import counted, shortened
+from markharness_hooks.text import counted, listed, shortened
 
 _PAIRS_NAMED = 3
 _REVIEW = "markharness-hooks review --amend"
@@ -59,9 +59,10 @@ def uncounted(line: Uncounted, path: str | None, commit: str | None = None) -> F
 
 
 def touched(pairs: Sequence[Pair]) -> Finding:
-    named = shortened(", ".join(f"({pair.requirement.id}, {pair.case.id})" for pair in pairs[:_PAIRS_NAMED]), 400)
-    more = f" and {len(pairs) - _PAIRS_NAMED} more" if len(pairs) > _PAIRS_NAMED else ""
-    message = f"this commit touches {counted(len(pairs), 'pair')} that it does not confirm: {named}{more}"
+    named = listed(
+        (f"({pair.requirement.id}, {pair.case.id})" for pair in pairs), _PAIRS_NAMED, lambda p: shortened(p, 200)
+    )
+    message = f"this commit touches {counted(len(pairs), 'pair')} that it does not confirm: {named}"
     return Finding("touched-pairs", message, f"before you push, compare both sides with `{_REVIEW}`")
 
 

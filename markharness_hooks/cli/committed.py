@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 
 from markharness_hooks.cli.output import print_notice
 from markharness_hooks.git.files import Files
-from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.knowledge.paths import LOCK, in_project
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.runner.workspace import Workspace
 
@@ -24,6 +24,6 @@ def committed_project(workspace: Workspace, at: str | None) -> tuple[Snapshot, s
 
 def mention_uncommitted(project: Snapshot) -> None:
     folder = f":(literal){in_project(project.root, '')}"
-    lock = f":(literal,exclude){in_project(project.root, '.identity.lock')}"
+    lock = f":(literal,exclude){in_project(project.root, LOCK)}"
     if project.files.repository.ask("status", "--porcelain", "--untracked-files=normal", "--", folder, lock):
         print_notice("note: this reads HEAD, so the uncommitted changes in `.markharness/` do not count")

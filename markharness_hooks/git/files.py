@@ -2,13 +2,16 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.program import output_of
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, Entry, Trees, changed_entry
 from markharness_hooks.text import quoted
 
+_DIFF_INDEX = ("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty")
+_LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _UNHASHED = "unhashed"
 _UNMERGED = Entry("unmerged", "")
 
@@ -29,21 +32,23 @@ class Files:
     @classmethod
     def staged(cls, repository: Repository) -> "Files":
         head = cls.at(repository, repository.head)
-        changes = _index_diff(repository, head.tree, "--cached", "--ita-invisible-in-index")
+        changes = _index_changes(repository.run(*_DIFF_INDEX, "--cached", "--ita-invisible-in-index", head.tree, "--"))
         return cls(repository, head.trees, head.tree, changes)
 
     @classmethod
     def working(cls, repository: Repository) -> "Files":
         """What `git add -A` would commit. Files that a sparse checkout leaves off the disk still count."""
         head = cls.at(repository, repository.head)
-        changes = _index_diff(repository, head.tree)
+        tracked, untracked = map(
+            output_of, repository.attempt_together((*_DIFF_INDEX, head.tree, "--"), _LIST_UNTRACKED)
+        )
+        changes = _index_changes(tracked)
         for path, entry in changes.items():
             if entry is _UNMERGED:
                 changes[path] = _entry_on_disk(repository, path)
             elif entry and not entry.oid.strip("0"):
                 changes[path] = Entry(entry.mode, _UNHASHED)
-        untracked = os.fsdecode(repository.run("ls-files", "-z", "--others", "--exclude-standard"))
-        for path in untracked.split("\0")[:-1]:
+        for path in os.fsdecode(untracked).split("\0")[:-1]:
             changes[path.rstrip("/")] = _entry_on_disk(repository, path)
         return cls(repository, head.trees, head.tree, changes)
 
@@ -54,7 +59,7 @@ class Files:
         return self.of_tree(self.trees.of_commit(commit))
 
     @property
-    def uncommitted_paths(self) -> Iterable[str]:
+    def uncommitted_paths(self) -> Collection[str]:
         """May hold files that were only touched."""
         return self._uncommitted.keys()
 
@@ -100,17 +105,16 @@ class Files:
         return {path: self._uncommitted[path] for path in paths}
 
 
-def hash_working_files(repository: Repository, paths: list[str]) -> list[str]:
+def hash_working_files(repository: Repository, paths: list[str], *, store: bool = False) -> list[str]:
     """The blob id that each file would be staged under, with line-ending and other filters applied."""
     if not paths:
         return []
     escaped = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in paths)
     request = os.fsencode("".join(f'"{path}"\n' for path in escaped))
-    return repository.run("hash-object", "--stdin-paths", stdin=request).decode().split()
+    return repository.run("hash-object", *(["-w"] if store else []), "--stdin-paths", stdin=request).decode().split()
 
 
-def _index_diff(repository: Repository, tree: str, *options: str) -> Changes:
-    output = repository.run("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty", *options, tree, "--")
+def _index_changes(output: bytes) -> Changes:
     fields = os.fsdecode(output).split("\0")
     return {
         path: _UNMERGED if header.endswith("U") else changed_entry(header)

@@ -27,8 +27,18 @@ def run_git(
     arguments: list[str], directory: str, environment: dict[str, str], stdin: bytes = b""
 ) -> subprocess.CompletedProcess[bytes]:
     with start_git(arguments, directory, environment) as process:
-        stdout, stderr = process.communicate(stdin)
-    return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+        return finished(process, stdin)
+
+
+def finished(process: subprocess.Popen[bytes], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    stdout, stderr = process.communicate(stdin)
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+def output_of(answer: subprocess.CompletedProcess[bytes]) -> bytes:
+    if answer.returncode:
+        raise failure(answer.stderr, f"`git {answer.args[1]}` failed")
+    return answer.stdout
 
 
 def failure(stderr: bytes, what: str, help: str = FETCH_HELP) -> CannotCheck:

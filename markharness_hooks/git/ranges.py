@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from markharness_hooks.errors import CannotCheck
+from markharness_hooks.git.program import output_of
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.text import abbreviated, quoted
 
@@ -43,8 +44,17 @@ class Range(NamedTuple):
 def read_range(repository: Repository, base_name: str | None, base: str | None, head: str | None) -> Range:
     if head is None:
         return Range(base_name, base, head, (), [])
-    merge_bases = _merge_bases(repository, base_name or base, base, head) if base else ()
-    commits = _in_parent_order(_list_commits(repository, head, base), head)
+    list_commits = ("rev-list", "--encoding=UTF-8", _FORMAT, head)
+    if base:
+        listing, shared = repository.attempt_together(
+            (*list_commits, f"^{base}", "--"), ("merge-base", "--all", base, head)
+        )
+        merge_bases = tuple(sorted(shared.stdout.decode().split()))
+        if not merge_bases:
+            raise _no_merge_base(repository, base_name or base, head)
+    else:
+        listing, merge_bases = repository.attempt(*list_commits, "--"), ()
+    commits = _in_parent_order(_parse_commits(output_of(listing)), head)
     if base and _holds_ancestors_of(repository, base, commits, merge_bases):
         ancestors = set(repository.run("rev-list", base, "--").decode().split())
         commits = [commit for commit in commits if commit.id not in ancestors]
@@ -54,18 +64,14 @@ def read_range(repository: Repository, base_name: str | None, base: str | None, 
     return found
 
 
-def _merge_bases(repository: Repository, base_name: str, base: str, head: str) -> tuple[str, ...]:
-    found = repository.ask("merge-base", "--all", base, head)
-    if found:
-        return tuple(sorted(found.split()))
+def _no_merge_base(repository: Repository, base_name: str, head: str) -> CannotCheck:
     apart = f"{quoted(base_name)} and {abbreviated(head)} have no merge base"
     if repository.is_shallow:
-        raise IncompleteHistory(f"{apart} in this shallow clone", _DEEPEN)
-    raise CannotCheck(f"{apart}: their histories are unrelated", "name the right branch with `--base REF`")
+        return IncompleteHistory(f"{apart} in this shallow clone", _DEEPEN)
+    return CannotCheck(f"{apart}: their histories are unrelated", "name the right branch with `--base REF`")
 
 
-def _list_commits(repository: Repository, head: str, base: str | None) -> dict[str, Commit]:
-    output = repository.run("rev-list", "--encoding=UTF-8", _FORMAT, head, *([f"^{base}"] if base else []), "--")
+def _parse_commits(output: bytes) -> dict[str, Commit]:
     fields = output.decode("utf-8", "replace").split("\0")[1:]
     commits = {}
     for start in range(0, len(fields), 5):

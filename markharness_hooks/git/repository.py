@@ -1,12 +1,15 @@
 """One repository, asked through the `git` program, which reads every layout that Git can make."""
 
 import os
+import re
 import subprocess
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cached_property
 
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.objects import ObjectReader
-from markharness_hooks.git.program import failure, run_git
+from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git
 from markharness_hooks.text import quoted
 
 # Git gives these to hooks. They describe the hook's repository, and would beat a change of directory.
@@ -76,11 +79,16 @@ class Repository:
     def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         return run_git(list(arguments), self.top, self.environment, stdin)
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        answer = self.attempt(*arguments, stdin=stdin)
-        if answer.returncode:
-            raise failure(answer.stderr, f"`git {arguments[0]}` failed")
-        return answer.stdout
+    def run(self, *arguments: str, stdin: bytes = b"", needs_index: bool = True) -> bytes:
+        """Some commands load the whole index for nothing, which in a large repository takes longer than their work."""
+        no_index = {} if needs_index else {"GIT_INDEX_FILE": os.path.join(self.git_dir, "no such index")}
+        return output_of(run_git(list(arguments), self.top, self.environment | no_index, stdin))
+
+    def attempt_together(self, *commands: Sequence[str]) -> list[subprocess.CompletedProcess[bytes]]:
+        """For slow commands that can share the wait. The one with the most output should come first."""
+        with ExitStack() as running:
+            processes = [running.enter_context(start_git(list(each), self.top, self.environment)) for each in commands]
+            return [finished(process) for process in processes]
 
     def ask(self, *arguments: str) -> str | None:
         """The output of a command that answers "no" by failing."""
@@ -100,8 +108,8 @@ class Repository:
         if ref.startswith(("-", "^")) or "\0" in ref:
             return None
         # Two steps, because a suffix would become part of the pattern in `:/text`.
-        target = self.ask("rev-parse", "--verify", "--quiet", ref)
-        return target and self.ask("rev-parse", "--verify", "--quiet", f"{target}^{{commit}}")
+        target = self.ask("rev-parse", "--verify", "--quiet", ref) if ":" in ref else ref
+        return self.ask("rev-parse", "--verify", "--quiet", f"{target}^{{commit}}") if target else None
 
     def commit(self, ref: str) -> str:
         found = self.find_commit(ref)
@@ -109,11 +117,17 @@ class Repository:
             return found
         if ref == "HEAD":
             raise CannotCheck("this branch has no commit yet", "commit first, with `git commit`")
-        fetch = "git fetch --unshallow --tags" if self.is_shallow else "git fetch --tags"
         raise CannotCheck(
             f"{quoted(ref)} names no commit in this clone",
-            f"check the spelling against `git branch --all`, or get it with `{fetch}`",
+            f"check the spelling against `git branch --all`, or {self.fetch_advice(ref)}",
         )
+
+    def fetch_advice(self, ref: str) -> str:
+        """A plain fetch brings no other branch into a single-branch clone."""
+        remote, _, branch = ref.partition("/")
+        if re.fullmatch(r"[\w./-]+", branch) and remote in (self.ask("remote") or "").split():
+            return f"get it with `git fetch {remote} {branch}:refs/remotes/{ref}`"
+        return f"get it with `git fetch {'--unshallow ' if self.is_shallow else ''}--tags`"
 
     def merge_heads(self) -> list[str]:
         """The other parents of the commit being made, if it is a merge."""

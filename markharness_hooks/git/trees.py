@@ -71,9 +71,8 @@ class Trees:
         found: dict[tuple[str, str], Changes] = {}
         if real:
             request = "".join(f"{before} {after}\n" for before, after in real).encode()
-            output = self._repository.run(
-                "diff-tree", "--stdin", "-r", "-z", "--no-renames", "--ignore-submodules=none", stdin=request
-            )
+            options = ("--stdin", "-r", "-z", "--no-renames", "--ignore-submodules=none")
+            output = self._repository.run("diff-tree", *options, stdin=request, needs_index=False)
             found = dict(_parse_diffs(os.fsdecode(output)))
         for step in real:
             if step not in found:  # diff-tree passes over a tree that it cannot read.

@@ -69,6 +69,8 @@ _IMPACT = {
     "renames": [{"kind": re.compile("[a-z]{1,20}"), "from_id": str, "to_id": str, "from_path": str, "to_path": str}],
     "formatting_only": [_REQUIREMENT],
     "sources_without_change": [str],
+    "dangling_links": [str],
+    "removed_projects": [str],
     "stale_pins": [_PIN | {"head_revision": str}],
     "missing_sources": [_PIN | {"rule": _one_of("missing-source")}],
     "rejected_trailers": [_BAD_TRAILER],

@@ -1,5 +1,6 @@
 """A project's bindings and release scopes. Both are declarations: neither says that a case was run."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -57,7 +58,10 @@ def scope_record(release_id: str, case_uids: list[str]) -> dict[str, Any]:
 
 
 def unrecorded_release_hint(project: Snapshot, release_id: str) -> str:
-    hint = f"record it with `markharness-hooks release scope set --release {release_id}`, then commit"
+    path = in_project(project.root, f"{ReleaseUnit.FOLDER}/{release_id}.yml")
+    if os.path.lexists(os.path.join(project.files.repository.top, path)):
+        return f"{quoted(path)} is on disk, but not in that commit: commit it, or name a later one with `--at`"
+    hint = f"record it with `markharness-hooks release scope set --release {release_id} --case CASE...`, then commit"
     paths = filter(ReleaseUnit.kind_of, project.files.paths_under(in_project(project.root, ReleaseUnit.FOLDER)))
     recorded = [posixpath.basename(path).removesuffix(".yml") for path in paths]
     return f"{hint} (recorded: {listed(reversed(recorded))})" if recorded else hint

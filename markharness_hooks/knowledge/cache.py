@@ -1,10 +1,12 @@
-"""Results kept between runs, as checksummed JSON in one SQLite file under the Git directory.
+"""Results kept between runs, as checksummed plain values in one SQLite file under the Git directory.
 
 The cache is disposable: any trouble with it is a miss, never an error.
 """
 
 import json
+import marshal
 import os
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,18 +17,19 @@ from markharness_hooks import limits
 if TYPE_CHECKING:
     import sqlite3
 
-MOST_BYTES = 768 * limits.MIB
 _VERSIONS_KEPT = 2
 _KEYS_PER_QUERY = 900
 _WAIT_SECONDS = 2.0
 # The code whose results are stored. The package's version number would miss a change between releases.
 _SHAPING_PACKAGES = ("", "adapters", "analysis", "git", "knowledge", "runner")
 
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
 
 def encoded(value: Any) -> bytes:
-    return _to_json(value).encode()
+    """With marshal, which is read three times as fast as JSON and, unlike pickle, runs no code."""
+    try:
+        return marshal.dumps(value)
+    except ValueError:  # It takes no subclass, such as a named tuple.
+        return marshal.dumps(json.loads(json.dumps(value)))
 
 
 class Cache:
@@ -37,10 +40,32 @@ class Cache:
         self._connection: sqlite3.Connection | None = None
         self._unsaved: dict[str, bytes] = {}
 
-    def get(self, key: str) -> bytes | None:
+    def get(self, key: str) -> Any:
+        """None for a miss."""
         return self.get_each([key]).get(key)
 
-    def get_each(self, keys: Iterable[str]) -> dict[str, bytes]:
+    def get_each(self, keys: Iterable[str]) -> dict[str, Any]:
+        return {key: marshal.loads(stored) for key, stored in self._stored(keys).items()}
+
+    def put(self, key: str, value: bytes) -> None:
+        self._unsaved[key] = value
+
+    def remembered(self, key: str, compute: Callable[[], Any]) -> Any:
+        """Always the value as it is stored, so that a hit and a miss cannot differ."""
+        if (value := self.get(key)) is None:
+            self.put(key, encoded(compute()))
+            value = self.get(key)
+        return value
+
+    def close(self) -> None:
+        if self._path and self._unsaved:
+            with self._database() as connect:
+                self._make_room(self._path)
+                with connect() as transaction:
+                    transaction.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", self._rows())
+        self._disconnect()
+
+    def _stored(self, keys: Iterable[str]) -> dict[str, bytes]:
         found, wanted = {}, []
         for key in keys:
             if key in self._unsaved:
@@ -57,24 +82,6 @@ class Cache:
                             found[key.decode("utf-8", "surrogatepass")] = value
         return found
 
-    def put(self, key: str, value: bytes) -> None:
-        self._unsaved[key] = value
-
-    def remembered(self, key: str, compute: Callable[[], Any]) -> Any:
-        """Always what JSON makes of the value, so that a hit and a miss cannot differ."""
-        stored = self.get(key)
-        if stored is None:
-            self._unsaved[key] = stored = encoded(compute())
-        return json.loads(stored)
-
-    def close(self) -> None:
-        if self._path and self._unsaved:
-            with self._database() as connect:
-                self._make_room(self._path)
-                with connect() as transaction:
-                    transaction.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", self._rows())
-        self._disconnect()
-
     def _rows(self) -> Iterator[tuple[bytes, int, bytes]]:
         for name in sorted(self._unsaved):
             key, value = _stored_key(name), self._unsaved[name]
@@ -82,7 +89,7 @@ class Cache:
 
     def _make_room(self, path: str) -> None:
         if os.path.exists(path):
-            if os.path.getsize(path) > MOST_BYTES:
+            if os.path.getsize(path) > limits.CACHE_BYTES:
                 self._discard(path)
             return
         folder = os.path.dirname(path)
@@ -139,7 +146,7 @@ def _stored_key(key: str) -> bytes:
 
 def _code_fingerprint() -> str:
     package = os.path.dirname(os.path.dirname(__file__))
-    checksum = 0
+    checksum = zlib.crc32(sys.version.encode())
     for name in _SHAPING_PACKAGES:
         folder = os.path.join(package, name)
         for module in sorted(module for module in os.listdir(folder) if module.endswith(".py")):

@@ -42,6 +42,8 @@ def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
 
 def _collapsed(value: Any) -> Any:
     if isinstance(value, str):
+        if value.isascii():  # The one range in which Python's idea of white space is fixed.
+            return " ".join(value.split())
         return b" ".join(re.sub(_RARE_WHITE_SPACE, " ", value).encode().split()).decode()
     if isinstance(value, list):
         return [_collapsed(item) for item in value]

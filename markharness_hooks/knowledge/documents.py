@@ -13,7 +13,7 @@ from markharness_hooks.knowledge.yaml_reader import read_yaml
 
 # A fault in any other field of a feature, behavior or scenario cannot change a verdict.
 _DECISIVE_FIELDS = frozenset(("id", "uid", "requirement_uids", "procedures", "phases"))
-_NAMING_LINE = re.compile(rb"^(id|uid): *[\"']?([\w-]{1,200})", re.MULTILINE)
+_NAMING_LINE = re.compile(rb"^(id|uid|source): *[\"']?([\w-]{1,200})", re.MULTILINE)
 _BOM = Fault("upstream-incompatible", "the Rust tool refuses a byte order mark", "save as UTF-8 without a BOM")
 _TOO_LARGE = Unreadable(
     "limit-exceeded",

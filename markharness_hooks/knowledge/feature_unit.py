@@ -1,6 +1,6 @@
 """One folder under `knowledge/features/`: a feature, its behaviors and their scenarios."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,8 +10,7 @@ from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.units import File, KnowledgeUnit, knowledge_kind, legacy_layout
 from markharness_hooks.text import did_you_mean, listed, quoted
 
-# The paths and blob ids that a case is made of.
-CaseFiles = tuple[str, str, str, str, str]
+_BEHAVIOR, _SCENARIO = "/behavior.yml", "/scenario.yml"
 
 
 class FeatureUnit(KnowledgeUnit):
@@ -23,27 +22,35 @@ class FeatureUnit(KnowledgeUnit):
     def __init__(self, root: str, path: str, files: dict[str, File]) -> None:
         super().__init__(root, path, files)
         self.feature_path = f"{path}/feature.yml"
-        self._built_cases: dict[CaseFiles, Case | None] = {}
+        self._behaviors: dict[str, Entity | None] = {}
+        self._cases: dict[str, Case | None] = {}
 
     def with_files(self, files: dict[str, File]) -> Self:
         """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
         other = super().with_files(files)
-        other._built_cases = self._built_cases
-        if files.keys() == self.files.keys():
-            other.layout = self.layout
+        if (edited := self.edited_scenarios(other)) is not None:
+            other._cases = {path: case for path, case in self._cases.items() if path not in edited}
+            if "layout" in vars(self):
+                other.layout = self.layout
         return other
+
+    def edited_scenarios(self, other: "FeatureUnit") -> list[str] | None:
+        """The scenario files that differ in another version, or None if more than their content does."""
+        theirs = other.files
+        if self.files.keys() != theirs.keys():
+            return None
+        paths = [path for path, file in self.files.items() if file is not theirs[path] and file[:2] != theirs[path][:2]]
+        return paths if all(path.endswith(_SCENARIO) for path in paths) else None
 
     @cached_property
     def layout(self) -> dict[str, list[str]]:
-        """Each behavior file with its scenario files. The search stops at the first match on each branch."""
-        if self.feature_path not in self.files:
-            return {}
-        behaviors, scenarios = self._folders_with("/behavior.yml"), self._folders_with("/scenario.yml")
-        behaviors = {folder: path for folder, path in behaviors.items() if not self._enclosing(folder, behaviors)}
-        layout: dict[str, list[str]] = {path: [] for path in behaviors.values()}
-        either = scenarios | behaviors
-        for folder, path in scenarios.items():
-            if behavior := behaviors.get(self._enclosing(folder, either)):
+        """Each behavior file with its scenario files."""
+        paths = sorted(self.files) if self.feature_path in self.files else []
+        layout: dict[str, list[str]] = {
+            p: [] for p in paths if p.endswith(_BEHAVIOR) and self._is_outermost_behavior(p)
+        }
+        for path in paths:
+            if path.endswith(_SCENARIO) and (behavior := self._behavior_above(path)) in layout:
                 layout[behavior].append(path)
         return layout
 
@@ -59,44 +66,48 @@ class FeatureUnit(KnowledgeUnit):
 
     @cached_property
     def behaviors(self) -> list[Entity]:
-        return [behavior for path in self.layout if self.feature and (behavior := self.entity(path))]
-
-    @property
-    def cases(self) -> Collection[Case]:
-        return self.cases_by_files.values()
+        return [behavior for path in self.layout if (behavior := self._behavior_at(path))]
 
     @cached_property
-    def cases_by_files(self) -> dict[CaseFiles, Case]:
-        cases, built, feature = {}, self._built_cases, self.feature
-        for behavior in self.behaviors:
-            assert feature is not None
-            for path in self.layout[behavior.path]:
-                files = (path, self.files[path].oid, behavior.path, behavior.oid, feature.oid)
-                if files not in built:
-                    built[files] = _case(feature, behavior, self.entity(path))
-                if case := built[files]:
-                    cases[files] = case
-        return cases
+    def cases(self) -> list[Case]:
+        return [case for paths in self.layout.values() for path in paths if (case := self.case_at(path))]
+
+    def case_at(self, path: str) -> Case | None:
+        """None unless that scenario and its parents are in their places and usable."""
+        if path not in self._cases:
+            feature, behavior, scenario = self.feature, self._behavior_at(self._behavior_above(path)), self.entity(path)
+            self._cases[path] = None
+            if feature and behavior and scenario and not unknown_uses(scenario.fields, behavior.fields):
+                self._cases[path] = Case(case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario)
+        return self._cases[path]
+
+    @cached_property
+    def links(self) -> dict[str, list[str]]:
+        """Each requirement UID that the feature or a scenario lists, with the scenario files that it applies to."""
+        inherited = self.feature.fields["requirement_uids"] if self.feature else ()
+        links: dict[str, list[str]] = {uid: [] for uid in inherited}
+        for path, file in self.files.items():
+            if path.endswith(_SCENARIO):
+                for uid in file.fields.get("requirement_uids") or inherited:
+                    links.setdefault(uid, []).append(path)
+        return links
+
+    def cases_linked_to(self, uid: str) -> list[Case]:
+        return [case for path in dict.fromkeys(self.links.get(uid, ())) if (case := self.case_at(path))]
+
+    @property
+    def cases_by_link(self) -> dict[str | None, list[Case]]:
+        return {uid: self.cases_linked_to(uid) for uid in self.links}
 
     @property
     def _used_file_count(self) -> int:
         return (self.feature is not None) + len(self.behaviors) + len(self.cases)
 
-    @cached_property
-    def cases_by_link(self) -> dict[str | None, list[Case]]:
-        """Has a key for each requirement UID that the feature lists, even if no case is left for it."""
-        listed_uids = self.feature.fields["requirement_uids"] if self.feature else ()
-        by_link: dict[str | None, list[Case]] = {uid: [] for uid in listed_uids}
-        for case in self.cases:
-            for uid in set(case.requirement_uids):
-                by_link.setdefault(uid, []).append(case)
-        return by_link
-
     def _facts(self, column: str) -> list[str]:
         if column == "id":
             return [fields["id"] for path in self.placed[:1] if "id" in (fields := self.files[path].fields)]
         if column == "link":
-            return sorted({uid for path in self.placed for uid in self.files[path].fields.get("requirement_uids", ())})
+            return sorted({uid for file in self.files.values() for uid in file.fields.get("requirement_uids", ())})
         if column == "case_id":
             return [case.id for case in self.cases]
         if column == "case_uid":
@@ -111,11 +122,10 @@ class FeatureUnit(KnowledgeUnit):
                 yield self.feature_path, legacy_layout(f"a feature's `{key}` key belongs to", (key,))
         if self.layout:
             yield from self._sibling_faults(self.feature_path, "feature", list(self.layout))
-        sound = {files[0] for files in self.cases_by_files}
         for behavior_path, scenario_paths in self.layout.items():
             yield from self._sibling_faults(behavior_path, "behavior", scenario_paths)
             behavior = self.files[behavior_path].fields
-            for path in (path for path in scenario_paths if path not in sound and "procedures" in behavior):
+            for path in (path for path in scenario_paths if not self.case_at(path) and "procedures" in behavior):
                 for route, name in unknown_uses(self.files[path].fields, behavior)[: limits.FAULTS_PER_FILE]:
                     yield path, _unknown_procedure(route, name, list(behavior["procedures"]))
 
@@ -131,22 +141,29 @@ class FeatureUnit(KnowledgeUnit):
             if "id" in fields and (first := first_with_id.setdefault(fields["id"], path)) != path:
                 yield path, duplicate_id(fields["id"], first)
 
-    def _folders_with(self, ending: str) -> dict[str, str]:
-        found = {path[: -len(ending)]: path for path in sorted(self.files) if path.endswith(ending)}
-        found.pop(self.path, None)
-        return found
+    def _behavior_at(self, path: str) -> Entity | None:
+        if path not in self._behaviors:
+            self._behaviors[path] = self.entity(path) if self.feature and self._is_outermost_behavior(path) else None
+        return self._behaviors[path]
 
-    def _enclosing(self, folder: str, candidates: Container[str]) -> str:
+    def _behavior_above(self, scenario_path: str) -> str:
+        """The search for records stops at the first match on each branch, so a scenario hides those below it."""
+        folder = scenario_path[: -len(_SCENARIO)]
         while len(folder := folder[: folder.rfind("/")]) > len(self.path):
-            if folder in candidates:
-                return folder
+            if folder + _BEHAVIOR in self.files:
+                return folder + _BEHAVIOR
+            if folder + _SCENARIO in self.files:
+                break
         return ""
 
-
-def _case(feature: Entity, behavior: Entity, scenario: Entity | None) -> Case | None:
-    if scenario is None or unknown_uses(scenario.fields, behavior.fields):
-        return None
-    return Case(case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario)
+    def _is_outermost_behavior(self, path: str) -> bool:
+        folder = path[: -len(_BEHAVIOR)]
+        if len(folder) <= len(self.path):
+            return False
+        while len(folder := folder[: folder.rfind("/")]) > len(self.path):
+            if folder + _BEHAVIOR in self.files:
+                return False
+        return True
 
 
 def duplicate_id(taken_id: str, other_path: str) -> Fault:

@@ -4,13 +4,14 @@ It says where to look. Whatever is reported comes from the units themselves, whi
 """
 
 import hashlib
-import json
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate, chain, pairwise
 from typing import Any, Generic, TypeVar
 
+from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.git.trees import Entry
@@ -18,12 +19,12 @@ from markharness_hooks.knowledge.cache import Cache, encoded
 from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.parallel import parse_in_batches
 from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.store import parse_blobs
+from markharness_hooks.knowledge.store import parse_blobs, prepare_to_parse
 from markharness_hooks.knowledge.units import File, Unit
 
 U = TypeVar("U", bound=Unit)
 _Listing = dict[str, Entry]
-_Row = list[list[str]]
+_Row = Sequence[list[str]]  # What one unit holds in each column.
 
 
 def unit_name(kind: type[Unit], path_in_section: str) -> str:
@@ -40,21 +41,18 @@ class Index(Generic[U]):
         self._cache = cache
         self._columns = ("faults", *kind.COLUMNS)
         self.units: dict[str, U | None] = {}  # As far as `load` was asked.
-        stored = cache.get(f"index {self.folder}")
-        self._open(stored or self._serialised(files.repository.empty_tree, [], [], []))
+        self._parts: dict[str, list[Any]] = {}
+        self._owners: dict[str, dict[str, list[str]]] = {}
+        self.tree: str = cache.get(f"index {self.folder}") or files.repository.empty_tree
 
     def rebuild(self, tree: str) -> None:
         """Moves the index to `tree`, parsing only the units that it does not hold."""
-        listings = self._listings(tree)
-        versions = {name: _version(self.folder, listing) for name, listing in listings.items()}
-        known = dict(zip(self._part("versions"), zip(*map(self.column, self._columns), strict=True), strict=True))
-        unknown = {name: listings[name] for name, version in versions.items() if version not in known}
-        parsed = self._parse(unknown)
-        names = sorted(listings)
-        rows = [parsed.get(name) or known[versions[name]] for name in names]
-        stored = self._serialised(tree, names, [versions[name] for name in names], rows)
-        self._cache.put(f"index {self.folder}", stored)
-        self._open(stored)
+        try:
+            rows = zip(*map(self._rows, self._columns), strict=True)
+            known: dict[str, _Row] = dict(zip(self._part("versions"), rows, strict=True))
+        except CannotCheck:
+            known = {}  # Part of the old index is lost, and Git has pruned its tree.
+        self._build(tree, known)
 
     @property
     def names(self) -> list[str]:
@@ -64,15 +62,20 @@ class Index(Generic[U]):
         position = bisect_left(self.names, name)
         return position if self.names[position : position + 1] == [name] else None
 
-    def column(self, column: str) -> list[list[str]]:
-        """One row for each of `names`."""
-        return self._part(column)
+    def values(self, column: str, without: Iterable[str]) -> list[str]:
+        """All that a column holds, but for the named units."""
+        values = list(self._part(column))
+        positions = sorted(position for position in map(self.position, without) if position is not None)
+        for position in reversed(positions):
+            ends = self._part(f"{column} ends")
+            del values[ends[position] : ends[position + 1]]
+        return values
 
     def owners(self, column: str) -> dict[str, list[str]]:
         """For each value in a column, the names of the units that hold it."""
         if column not in self._owners:
             owners = self._owners[column] = defaultdict(list)
-            for name, row in zip(self.names, self.column(column), strict=True):
+            for name, row in zip(self.names, self._rows(column), strict=True):
                 for value in row:
                     owners[value].append(name)
         return self._owners[column]
@@ -83,31 +86,46 @@ class Index(Generic[U]):
         self.units.update(dict.fromkeys(names))
         stored = self._cache.get_each(keys) if keys else {}
         if len(stored) < len(keys):
-            listings = self._listings(self.tree)
-            self._parse({name: listings[name] for name in self.names})
+            self._build(self.tree, {})
             stored = self._cache.get_each(keys)
         for key, name in keys.items():
             files = {
                 path: File(mode, oid, fields, faults and [Fault(*fault) for fault in faults])
-                for path, (mode, oid, fields, faults) in json.loads(stored[key].decode()).items()
+                for path, (mode, oid, fields, faults) in stored[key].items()
             }
             self.units[name] = self.kind(self.root, f"{self.folder}/{name}", files)
 
-    def _open(self, stored: bytes) -> None:
-        tree, *parts = stored.split(b"\n")
-        self.tree = tree.decode()
-        self._encoded = dict(zip(("names", "versions", *self._columns), parts, strict=True))
-        self._decoded: dict[str, list[Any]] = {}
-        self._owners: dict[str, dict[str, list[str]]] = {}
+    def _rows(self, column: str) -> Iterator[list[str]]:
+        values = self._part(column)
+        return (values[start:end] for start, end in pairwise(self._part(f"{column} ends")))
 
     def _part(self, part: str) -> list[Any]:
-        if part not in self._decoded:
-            self._decoded[part] = json.loads(self._encoded[part])
-        return self._decoded[part]
+        """Each is stored apart, since a run needs few of them, and with the id of its tree."""
+        if part not in self._parts:
+            tree, items = self._cache.get(f"index {self.folder} {part}") or (None, [])
+            if tree == self.tree:
+                self._parts[part] = items
+            else:  # Never stored, lost, or just replaced by another process.
+                self._build(self.tree, {})
+        return self._parts[part]
 
-    def _serialised(self, tree: str, names: list[str], versions: list[str], rows: Sequence[Sequence[object]]) -> bytes:
-        columns = ([row[number] for row in rows] for number in range(len(self._columns)))
-        return b"\n".join([tree.encode(), *map(encoded, (names, versions, *columns))])
+    def _build(self, tree: str, rows_by_version: dict[str, _Row]) -> None:
+        listings = self._listings(tree)
+        versions = {name: _version(self.folder, listing) for name, listing in sorted(listings.items())}
+        unknown = [name for name, version in versions.items() if version not in rows_by_version]
+        for name, (stored, row) in zip(unknown, self._parse([(name, listings[name]) for name in unknown]), strict=True):
+            self._cache.put(f"unit {versions[name]}", stored)
+            rows_by_version[versions[name]] = row
+        self.tree = tree
+        self._parts = {"names": list(versions), "versions": list(versions.values())}
+        for number, column in enumerate(self._columns):
+            cells = [rows_by_version[version][number] for version in versions.values()]
+            self._parts[column] = list(chain.from_iterable(cells))
+            self._parts[f"{column} ends"] = list(accumulate(map(len, cells), initial=0))
+        if versions:
+            self._cache.put(f"index {self.folder}", encoded(tree))
+            for part, items in self._parts.items():
+                self._cache.put(f"index {self.folder} {part}", encoded((tree, items)))
 
     def _listings(self, tree: str) -> dict[str, _Listing]:
         listings: dict[str, _Listing] = {}
@@ -115,18 +133,11 @@ class Index(Generic[U]):
             listings.setdefault(unit_name(self.kind, path), {})[path] = entry
         return listings
 
-    def _parse(self, listings: dict[str, _Listing]) -> dict[str, _Row]:
-        blobs = [entry.oid for listing in listings.values() for entry in listing.values() if entry.is_file]
+    def _parse(self, jobs: list[tuple[str, _Listing]]) -> list[tuple[bytes, _Row]]:
+        blobs = [entry.oid for _, listing in jobs for entry in listing.values() if entry.is_file]
         objects = self._files.repository.objects
-        objects.expect(blobs)
-        work = partial(_parse_units, objects, self.kind, self.root, self._columns)
-        rows = {}
-        for name, (stored, row) in zip(
-            listings, parse_in_batches(work, list(listings.items()), len(blobs)), strict=True
-        ):
-            self._cache.put(f"unit {_version(self.folder, listings[name])}", stored)
-            rows[name] = row
-        return rows
+        prepare_to_parse(objects, blobs)
+        return parse_in_batches(partial(_parse_units, objects, self.kind, self.root, self._columns), jobs, len(blobs))
 
 
 def _parse_units(
@@ -144,11 +155,13 @@ def _parse_units(
         if entry.is_file and (record := kind.kind_of(f"{folder}/{path}"))
     }
     documents = dict(zip(blobs, parse_blobs(objects, list(blobs.values())), strict=True))
-    results = []
+    results: list[tuple[bytes, _Row]] = []
     for name, listing in jobs:
         files = {f"{folder}/{path}": File(*entry, *documents.get(path, ({}, []))) for path, entry in listing.items()}
         unit = kind(root, f"{folder}/{name}", files)
-        results.append((encoded(files), [unit.facts(column) for column in columns]))
+        results.append(
+            (encoded({path: tuple(file) for path, file in files.items()}), [unit.facts(column) for column in columns])
+        )
     return results
 
 

@@ -6,6 +6,7 @@ import re
 PROJECT_FOLDER = ".markharness"
 MARKER = "config.toml"
 CONFIG = "hooks.yml"
+LOCK = ".identity.lock"
 JOURNAL = ".hooks-journal"
 
 _ABSOLUTE = re.compile(r"/|\\|[A-Za-z]:[/\\]")

@@ -108,13 +108,10 @@ class Section(Generic[U]):
 
     def values(self, column: str) -> list[str]:
         """A whole column, with repeats, in no fixed order."""
-        rows = list(self._index.column(column))
-        for name, unit in self._differing.items():
-            if (position := self._index.position(name)) is not None:
-                rows[position] = []
-            if unit:
-                rows.append(unit.facts(column))
-        return list(chain.from_iterable(rows))
+        values = self._index.values(column, without=self._differing)
+        for unit in filter(None, self._differing.values()):
+            values += unit.facts(column)
+        return values
 
     def _name_of(self, path: str) -> str:
         return unit_name(self._index.kind, path[len(self._prefix) :])
@@ -137,7 +134,7 @@ def _changes_since(index: Index[U], tree: str, files: Files) -> Changes | None:
     """What leads from the stored index to `tree`, or None if a new index is the better way."""
     if index.tree == tree:
         return {}
-    if index.tree == files.repository.empty_tree:
+    if files.repository.empty_tree in (index.tree, tree):
         return None
     try:
         [changes] = files.trees.diff_each([(index.tree, tree)])

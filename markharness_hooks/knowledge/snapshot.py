@@ -1,6 +1,6 @@
 """A project at one moment. Everything is read on first use, and only as far as it is asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from markharness_hooks.git.files import Files
@@ -123,12 +123,24 @@ class Snapshot:
         return self.requirements_with("uid", case.requirement_uids)
 
     def cases_of(self, requirement: Entity) -> list[Case]:
-        cases = (case for unit in self._linking(requirement) for case in unit.cases_by_link.get(requirement.uid, ()))
-        return sorted(cases, key=lambda case: case.id)
+        return sorted((case for _, case in self.pairs_of_requirements([requirement])), key=lambda case: case.id)
+
+    def pairs_of_requirements(self, requirements: Iterable[Entity]) -> Iterator[tuple[Entity, Case]]:
+        """For many at once, which reads the cache in one batch. In no fixed order."""
+        by_uid = {requirement.uid: requirement for requirement in requirements if requirement.uid}
+        for unit in self.feature_units.units_that_may_hold("link", by_uid):
+            for uid in filter(by_uid.__contains__, unit.links):
+                yield from ((by_uid[uid], case) for case in unit.cases_linked_to(uid))
+
+    def pairs_of_cases(self, cases: Collection[Case]) -> Iterator[tuple[Entity, Case]]:
+        uids = (uid for case in cases for uid in case.requirement_uids)
+        by_uid = {requirement.uid: requirement for requirement in self.requirements_with("uid", uids)}
+        return ((by_uid[uid], case) for case in cases for uid in set(case.requirement_uids) if uid in by_uid)
 
     def features_of(self, requirement: Entity) -> list[Entity]:
         """Those that list it, and those that own a scenario that lists it."""
-        return _by_id(unit.feature for unit in self._linking(requirement) if requirement.uid in unit.cases_by_link)
+        units = self.feature_units.units_that_may_hold("link", [requirement.uid] if requirement.uid else [])
+        return _by_id([unit.feature for unit in units if requirement.uid in unit.links])
 
     def source_text(self, requirement: Entity, config: Config | None = None) -> SourceText:
         path = from_root(self.root, requirement.fields["source_locator"])
@@ -150,9 +162,6 @@ class Snapshot:
         if key not in digests:
             digests[key] = native_digest(requirement.fields, ignored)
         return digests[key]
-
-    def _linking(self, requirement: Entity) -> list[FeatureUnit]:
-        return self.feature_units.units_that_may_hold("link", [requirement.uid] if requirement.uid else [])
 
     def _section(self, kind: type[U]) -> Section[U]:
         return Section.open(kind, self.root, self.files, self.library.cache, self.library.documents)

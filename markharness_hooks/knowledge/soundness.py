@@ -10,12 +10,17 @@ from typing import Any, NamedTuple
 from markharness_hooks.git.trees import FOLDER
 from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.feature_unit import FeatureUnit, duplicate_id
-from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.knowledge.paths import JOURNAL, in_project
 from markharness_hooks.knowledge.requirement_unit import RequirementUnit
 from markharness_hooks.knowledge.section import Section
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.units import KnowledgeUnit, Unit, knowledge_kind, legacy_layout
 from markharness_hooks.text import quoted
+
+# Ours and the Rust tool's. A record in any other folder of `.markharness/` was meant for `knowledge/`.
+_KNOWN_FOLDERS = frozenset(
+    ("knowledge", "axes", "bindings", "releases", "identity-events", "schema", "generated", "case-definitions")
+) | {"changes", "executions", ".identity-staging", JOURNAL}
 
 
 class Problem(NamedTuple):
@@ -58,6 +63,10 @@ def structural_problems(project: Snapshot) -> Iterator[Problem]:
             help = "in the copy, remove the `uid` line and run `markharness-hooks validate --fix` for a new one"
             yield Problem(record.path, record.oid, Fault("duplicate-uid", message, help, ("uid",), blocking=True))
     yield from _case_id_collisions(project)
+
+
+def dangling_links(project: Snapshot) -> set[str]:
+    return set(project.feature_units.values("link")).difference(project.requirement_units.values("uid"))
 
 
 def records_that_may_hold(project: Snapshot, column: str, values: set[str]) -> Iterator[Record]:
@@ -111,8 +120,11 @@ def _strays(project: Snapshot) -> Iterator[Problem]:
     for name, entry in files.trees.children(files.trees.folder(files.tree, knowledge)).items():
         if (path := f"{knowledge}/{name}") not in homes:
             paths += files.paths_under(path) if entry.mode == FOLDER else [path]
-    for name in ("requirements", "features"):
-        paths += files.paths_under(in_project(project.root, name))
+    folder = in_project(project.root, "")
+    names = {path[len(folder) :].partition("/")[0] for path in files.uncommitted_paths if path.startswith(folder)}
+    for name in sorted(names.union(files.trees.children(files.trees.folder(files.tree, folder[:-1])))):
+        if name not in _KNOWN_FOLDERS:
+            paths += files.paths_under(folder + name)
     inside = tuple(f"{home}/" for home in homes)
     strays = sorted({path for path in paths if not path.startswith(inside) and files.entry(path)})
     for path in strays:

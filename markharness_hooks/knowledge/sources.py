@@ -71,6 +71,10 @@ def source_key(requirement: Entity) -> str:
     return str(requirement.fields.get("source_key", requirement.id))
 
 
+def is_blob_id(text: str) -> bool:
+    return _BLOB_ID.fullmatch(text) is not None
+
+
 def is_strictdoc(path: str) -> bool:
     return path.endswith(".sdoc")
 
@@ -120,7 +124,7 @@ class Sources:
         return self._parsed(oid)[1][outlined.position]
 
     def obtainable(self, pins: Iterable[str]) -> set[str]:
-        return self._objects.blobs_among(sorted({pin for pin in pins if _BLOB_ID.fullmatch(pin)}))
+        return self._objects.blobs_among(sorted({pin for pin in pins if is_blob_id(pin)}))
 
     def content(self, oid: str) -> bytes | None:
         """None for a file over the size limit."""

@@ -1,8 +1,8 @@
 """Parsed files by blob id, so that each is parsed once in a run and seldom again after it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from markharness_hooks import limits
@@ -29,10 +29,9 @@ class DocumentStore:
         unknown = {f"document {blob[0]} {blob[1]}": blob for blob in blobs if blob not in self._documents}
         if not unknown:
             return
-        for key, stored in self._cache.get_each(unknown).items():
-            fields, faults = json.loads(stored)
+        for key, (fields, faults) in self._cache.get_each(unknown).items():
             self._documents[unknown.pop(key)] = fields, [Fault(*fault) for fault in faults]
-        self._objects.expect([oid for _, oid in unknown.values()])
+        prepare_to_parse(self._objects, [oid for _, oid in unknown.values()])
         parsed = parse_in_batches(partial(parse_blobs, self._objects), list(unknown.values()), len(unknown))
         for (key, blob), document in zip(unknown.items(), parsed, strict=True):
             self._documents[blob] = document
@@ -43,6 +42,13 @@ class DocumentStore:
     def file(self, kind: str | None, entry: Entry) -> File:
         """One that `load` was given."""
         return File(*entry, *self._documents[kind, entry.oid]) if kind and entry.is_file else File(*entry, {}, [])
+
+
+def prepare_to_parse(objects: ObjectReader, blobs: Sequence[str]) -> None:
+    """Does once what each worker process would otherwise do for itself."""
+    if blobs:
+        import_module("markharness_hooks.knowledge.documents")
+        objects.expect(blobs)
 
 
 def parse_blobs(objects: ObjectReader, blobs: Sequence[tuple[str, str]]) -> list[Document]:

@@ -18,7 +18,7 @@ from markharness_hooks.knowledge.shapes import Bare
 from markharness_hooks.knowledge.yaml_errors import checked_text, explained, too_deep
 from markharness_hooks.text import quoted
 
-_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _MAY_NOT_BE_TEXT = frozenset(("", *"~nNtTfF+-.0123456789"))
 _NUMBER_OR_BOOLEAN = re.compile(
     r"true|True|TRUE|false|False|FALSE|\.(?:nan|NaN|NAN)|[-+]?(?:\.(?:inf|Inf|INF)|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+"
@@ -88,7 +88,7 @@ def _build(parser: Any, most_values: int) -> Any:
                 key = value
                 continue
             if value[:1] in _MAY_NOT_BE_TEXT and not event.style:
-                value = None if value in _NULLS else Bare(value) if _NUMBER_OR_BOOLEAN.fullmatch(value) else value
+                value = None if value in NULLS else Bare(value) if _NUMBER_OR_BOOLEAN.fullmatch(value) else value
         elif kind is _MAPPING_END or kind is _LIST_END:
             container = enclosing.pop()
             in_mapping = type(container) is dict

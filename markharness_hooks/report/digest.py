@@ -10,7 +10,7 @@ from markharness_hooks.analysis.overview import Overview, Standing
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.sources import source_key
 from markharness_hooks.report.findings_text import describe_range
-from markharness_hooks.text import collapsed, counted
+from markharness_hooks.text import collapsed, counted, listed
 
 _NAMES_SHOWN = 3
 _LONGEST_NAME = 80
@@ -130,8 +130,7 @@ def _left_out(count: int, needing_attention: int) -> str:
 
 
 def _some(names: Sequence[str], most: int = _NAMES_SHOWN, longest: int = _LONGEST_NAME) -> str:
-    shown = ", ".join(_inert(name, longest) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+    return listed(names, most, lambda name: _inert(name, longest))
 
 
 def _inert(text: str, most: int = _LONGEST_NAME) -> str:

@@ -1,10 +1,10 @@
 """Findings for people: what, where, the source line, and what to do next."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from markharness_hooks.findings import Finding, Place, Verdict
+from markharness_hooks.findings import Finding, Place, Verdict, severity_counts
 from markharness_hooks.report.style import Style
 from markharness_hooks.rules import Severity
 from markharness_hooks.text import abbreviated, counted, printable
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from markharness_hooks.git.ranges import Range
 
 _EXCERPT_WIDTH = 100
+_ALIKE_SHOWN = 3
 _PASTE = "For each pair that you have compared and that needs no change, put its line in a commit message:"
 
 
@@ -20,20 +21,34 @@ def render_findings(verdict: Verdict, style: Style) -> str:
     findings = verdict.findings
     if not findings:
         return ""
-    blocks = ["\n".join(finding_lines(finding, style)) for finding in findings]
-    blocks += _paste_blocks(findings, style)
-    counts = Counter(finding.severity for finding in findings)
-    summary = ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity])
-    if verdict.range:
-        if any(finding.trailers for finding in findings):
-            blocks.append("Or see each pair and confirm it with `markharness-hooks review --amend`.")
-        blocks.append(style("strong", summary) + style(None, f" in {describe_range(verdict.range)}."))
-    elif counts[Severity.ERROR]:
-        blocks.append(style("strong", summary) + ".")
-    if counts[Severity.ERROR]:
-        rule = next(finding.rule for finding in findings if finding.severity is Severity.ERROR)
-        blocks[-1] += style("faint", f" For more, run `markharness-hooks explain {rule}`.")
-    return "\n\n".join(blocks) + "\n"
+    blocks = [*_finding_blocks(findings, style), *_paste_blocks(findings, style)]
+    errors = [finding for finding in findings if finding.severity is Severity.ERROR]
+    if verdict.range and any(finding.trailers for finding in errors):
+        blocks.append("Or, on that branch, see each pair and confirm it with `markharness-hooks review --amend`.")
+    summary = style("strong", severity_counts(findings))
+    summary += style(None, f" in {describe_range(verdict.range)}.") if verdict.range else "."
+    if errors:
+        summary += style("faint", f" For more, run `markharness-hooks explain {errors[0].rule}`.")
+    return "\n\n".join([*blocks, summary] if errors or verdict.range else blocks) + "\n"
+
+
+def _finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    for _, alike in groupby(findings, _likeness):
+        run = list(alike)
+        shown = run if len(run) <= _ALIKE_SHOWN + 1 else run[:_ALIKE_SHOWN]
+        yield from ("\n".join(finding_lines(finding, style)) for finding in shown)
+        if shown is not run:
+            where = ", named in the lines below" if run[0].trailers else f", down to line {run[-1].place.line}"
+            yield f"... and {len(run) - len(shown)} more like these{where}."
+
+
+def _likeness(finding: Finding) -> object:
+    """The pairs of one requirement, and one mistake on many lines of a message, need not each be spelt out."""
+    if finding.trailers and finding.rule != "rejected-trailer":
+        return finding.rule, finding.severity, finding.place
+    if finding.rule == "uncounted-trailer":
+        return finding.message, finding.place.path, finding.place.commit
+    return id(finding)
 
 
 def finding_lines(finding: Finding, style: Style) -> Iterator[str]:

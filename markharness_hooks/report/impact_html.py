@@ -6,7 +6,16 @@ from itertools import groupby, pairwise
 
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.report.html_page import Share, code, render_page
-from markharness_hooks.report.impact_notes import Report, is_pressing, other_notes, pin_notes, tally, trailer_notes
+from markharness_hooks.report.impact_notes import (
+    Report,
+    is_pressing,
+    open_trailers,
+    other_notes,
+    pin_notes,
+    tally,
+    touched_requirements,
+    trailer_notes,
+)
 from markharness_hooks.report.word_diff import Marked, marked_words
 from markharness_hooks.text import abbreviated
 
@@ -15,7 +24,7 @@ _CHANGES = {"modified": ("changed", "plain"), "added": ("new", "other"), None: (
 
 
 def render_impact_html(report: Report, project: Snapshot) -> str:
-    requirements = [each for each in report["requirements"] if each["spec_changed"] or each["cases"]]
+    requirements = touched_requirements(report)
     changes = Counter(each["change"] for each in requirements)
     bars = {
         "Pairs of requirement and test case": [
@@ -38,7 +47,7 @@ def render_impact_html(report: Report, project: Snapshot) -> str:
         "repin_is_due": any(map(is_pressing, report["stale_pins"])),
         "trailer_notes": list(trailer_notes(report, code, _commit)),
         "other_notes": list(other_notes(report, code, _commit)),
-        "trailers": [case["trailer"] for each in requirements for case in each["cases"] if case["trailer"]],
+        "trailers": open_trailers(report),
     }
     return render_page("impact.html.j2", context)
 

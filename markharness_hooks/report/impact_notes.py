@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from markharness_hooks.text import abbreviated, counted
+from markharness_hooks.rules import is_above_note
+from markharness_hooks.text import abbreviated, counted, listed
 
 Report = Mapping[str, Any]
 Code = Callable[[str], str]
@@ -16,8 +17,16 @@ _MOST_NAMES = 10
 
 
 def is_pressing(pin: Report) -> bool:
-    """Whether it is above note level."""
-    return pin["severity"] in ("error", "warning")
+    return is_above_note(pin["severity"])
+
+
+def touched_requirements(report: Report) -> list[Report]:
+    """Without those that are listed only because a feature of theirs changed."""
+    return [each for each in report["requirements"] if each["spec_changed"] or each["cases"]]
+
+
+def open_trailers(report: Report) -> list[str]:
+    return [case["trailer"] for each in report["requirements"] for case in each["cases"] if case["trailer"]]
 
 
 def tally(report: Report) -> list[str]:
@@ -82,6 +91,10 @@ def other_notes(report: Report, code: Code, commit: Code) -> Iterator[str]:
             yield f"{heading}: {_names((each[field] for each in report[key]), code)}"
     if report["sources_without_change"]:
         yield f"Source changed, but no tracked text in it: {_names(report['sources_without_change'], code)}"
+    if report["dangling_links"]:
+        yield f"Linked, but no requirement's UID, so those pairs are not here: {_names(report['dangling_links'], code)}"
+    if report["removed_projects"]:
+        yield f"Project removed or moved, so its pairs were not compared: {_names(report['removed_projects'], code)}"
     for each in report["renames"]:
         if each["from_id"] != each["to_id"]:
             yield f"Renamed {each['kind']}: {code(each['from_id'])} to {code(each['to_id'])}"
@@ -99,6 +112,4 @@ def _pair(record: Report, code: Code) -> str:
 
 
 def _names(names: Iterable[str], code: Code) -> str:
-    everything = list(names)
-    more = f" and {len(everything) - _MOST_NAMES} more" if len(everything) > _MOST_NAMES else ""
-    return ", ".join(map(code, everything[:_MOST_NAMES])) + more
+    return listed(names, _MOST_NAMES, code)

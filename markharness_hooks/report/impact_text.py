@@ -3,9 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from markharness_hooks.report.impact_notes import Report, other_notes, pin_notes, tally, trailer_notes
+from markharness_hooks.report.impact_notes import (
+    Report,
+    is_pressing,
+    open_trailers,
+    other_notes,
+    pin_notes,
+    tally,
+    touched_requirements,
+    trailer_notes,
+)
 from markharness_hooks.report.style import Style
-from markharness_hooks.report.text_layout import section
+from markharness_hooks.report.text_layout import heading, section
 from markharness_hooks.report.word_diff import marked_words
 from markharness_hooks.text import abbreviated, counted
 
@@ -14,27 +23,23 @@ _DETAIL = " " * 15
 
 
 def render_impact(report: Report, range_description: str, style: Style) -> str:
-    project = "" if report["project"] == "." else f" of {report['project']}"
-    lines = [style("strong", f"Change Impact{project}") + style(None, f": {range_description}")]
+    lines = [heading("Change Impact", report["project"], style) + style(None, f": {range_description}")]
     lines.append(", ".join(tally(report)) if report["commit_count"] else "The range is empty: nothing was compared.")
     changed_cases = {case["case_id"]: case for case in report["changed_cases"]}
-    requirements = [each for each in report["requirements"] if each["spec_changed"] or each["cases"]]
-    for requirement in requirements:
+    for requirement in touched_requirements(report):
         lines += ["", *_requirement(requirement, changed_cases, style)]
     if report["cases_without_requirement"]:
         lines += ["", style("strong", "No requirement")]
         for case in report["cases_without_requirement"]:
             lines += [f"  {'':13}{case['case_id']}", *_steps(changed_cases[case["case_id"]], style)]
     lines += section("Pins", pin_notes(report, str), style)
-    if any(pin["severity"] in ("error", "warning") for pin in report["stale_pins"]):
+    if any(map(is_pressing, report["stale_pins"])):
         lines.append("  After reading the change, repin with `markharness-hooks pins --fix`.")
     lines += section("Trailers", trailer_notes(report, str, abbreviated), style)
     lines += section("Also in this range", other_notes(report, str, abbreviated), style)
-    if trailers := [case["trailer"] for each in requirements for case in each["cases"] if case["trailer"]]:
-        heading = (
-            f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
-        )
-        lines += ["", style("strong", heading), "", *trailers]
+    if trailers := open_trailers(report):
+        advice = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
+        lines += ["", style("strong", advice), "", *trailers]
     elif report["commit_count"] and len(lines) == 2:
         lines[1] = "The range touches no requirement and no test case."
     return "\n".join(lines) + "\n"

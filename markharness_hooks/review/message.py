@@ -56,7 +56,10 @@ def _revised_lines(branch: Branch, pairs: Sequence[OpenPair]) -> Iterator[tuple[
                 # Left as it is, the line would be read against the amended commit, whose text nobody confirmed.
                 targets = trailer.targets if len(trailer.targets) == 2 else (review.requirement_id, review.case_id)
                 yield trailer.line, trailer_line(targets[0], targets[1], review.seal)
-        for commit, trailer, _ in ledger.rejected:
-            outcome = resolve(trailer, project, ()) if commit.id == head else None
+        spoilt = [trailer for commit, trailer, _ in ledger.rejected if commit.id == head]
+        for indented in (line for commit, line in ledger.uncounted if commit.id == head):
+            spoilt += [each._replace(line=indented.line) for each in read_message(indented.text.strip()).trailers]
+        for trailer in spoilt:
+            outcome = resolve(trailer, project, ())
             if isinstance(outcome, Review) and (project.root, *outcome[:2]) in renewed:
                 yield trailer.line, None

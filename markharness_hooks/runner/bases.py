@@ -10,7 +10,6 @@ from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.text import listed, quoted
 
 _USUAL_NAMES = ("main", "master")
-_SET_IT = "pass `--base REF`, set `base:` in `.markharness/hooks.yml`, or run `git remote set-head origin --auto`"
 
 
 class Base(NamedTuple):
@@ -44,7 +43,7 @@ def default_base(repository: Repository, projects: Sequence[Snapshot], head: str
         return found[1]
     if repository.head is None:
         return Base(None, None)
-    raise _no_base(repository)
+    raise _no_base()
 
 
 def base_of_push(repository: Repository, projects: Sequence[Snapshot], push: Push, named: str | None) -> Base:
@@ -55,16 +54,21 @@ def base_of_push(repository: Repository, projects: Sequence[Snapshot], push: Pus
         return Base(named, repository.commit(named))
     if named or not target:  # `pre-commit run --from-ref A --to-ref B` names no branch.
         return what_it_adds
-    for name, base in _candidates(repository, projects, _branch_named(repository, push.branch), push.remote):
-        if name != target:
-            return base
+    candidates = list(_candidates(repository, projects, _branch_named(repository, push.branch), push.remote))
+    if any(name == target for name, _ in candidates) or (not candidates and _is_only_branch(repository, push, target)):
         tracked = repository.find_commit(f"refs/remotes/{push.remote}/{target}")
         # Pushed to a URL, pre-commit knows of no commit that the other side has.
         return Base(f"{push.remote}/{target}", tracked) if tracked and not push.previous else what_it_adds
-    others = repository.run("for-each-ref", "--format=%(refname:lstrip=3)", f"refs/remotes/{push.remote}").split()
-    if {os.fsdecode(name) for name in others} <= {target, "HEAD"}:
-        return what_it_adds
-    raise _no_base(repository)
+    if not candidates:
+        raise _no_base()
+    return candidates[0][1]
+
+
+def _is_only_branch(repository: Repository, push: Push, target: str) -> bool:
+    """Whether the remote has no other branch, which a single-branch clone cannot know."""
+    known = repository.run("for-each-ref", "--format=%(refname:lstrip=3)", f"refs/remotes/{push.remote}").split()
+    fetches_all = "*" in (repository.setting(f"remote.{push.remote}.fetch") or "*")
+    return fetches_all and {os.fsdecode(name) for name in known} <= {target, "HEAD"}
 
 
 def _branch_named(repository: Repository, ref: str | None) -> str | None:
@@ -83,7 +87,10 @@ def _candidates(
                 return next((name.removeprefix(f"{r}/") for r in remotes if name.startswith(f"{r}/")), name), Base(
                     ref, commit
                 )
-        raise CannotCheck(f"{origin} is {quoted(name)}, which names no commit here", "correct it, or run `git fetch`")
+        raise CannotCheck(
+            f"{origin} is {quoted(name)}, which names no commit here",
+            f"correct it, or {repository.fetch_advice(f'{remotes[0]}/{name}')}",
+        )
 
     setting = f"branch.{branch}.markharnessBase"
     if branch and (stacked := repository.setting(setting)):
@@ -105,6 +112,9 @@ def _candidates(
                 yield name, Base((folder + name).split("/", 2)[2], commit)
 
 
-def _no_base(repository: Repository) -> CannotCheck:
-    fetch = "; this clone is shallow, so fetch that branch first" if repository.is_shallow else ""
-    return CannotCheck("cannot tell which branch to compare with: there is no `main` or `master`", _SET_IT + fetch)
+def _no_base() -> CannotCheck:
+    return CannotCheck(
+        "cannot tell which branch to compare with: this clone has no `main` or `master`",
+        "get it with `git fetch origin main:refs/remotes/origin/main`; "
+        "if it has another name, set `base:` in `.markharness/hooks.yml` or pass `--base REF`",
+    )

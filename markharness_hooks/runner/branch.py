@@ -8,7 +8,7 @@ from markharness_hooks.analysis.impact import Assessment, UnreadableFile
 from markharness_hooks.analysis.trailers import Message, read_message
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.ranges import WORKTREE, Commit, read_range
-from markharness_hooks.knowledge.discovery import is_project
+from markharness_hooks.knowledge.discovery import is_project, project_roots
 from markharness_hooks.knowledge.paths import CONFIG, in_project
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, Push, base_of_push, default_base
@@ -77,7 +77,9 @@ class Branch:
             broken = self._facts[project.root][each.id].unreadable
             unreadable += [UnreadableFile(each.id, path, reason) for path, reason in broken.items()]
         alignment = Alignment(project, comparisons, ledger.confirmations)
-        return Assessment(self.range, alignment, ledger, unreadable, config_changed)
+        roots = {root for files in self.merge_bases.values() for root in project_roots(files, self.workspace.cache)}
+        removed = [root for root in sorted(roots) if not is_project(project.files, root)]
+        return Assessment(self.range, alignment, ledger, unreadable, config_changed, removed)
 
 
 def open_branch(

@@ -18,8 +18,11 @@ def run_file_check(workspace: Workspace, projects: list[Snapshot], check: FileCh
     findings = []
     for project in projects:
         found = judged(check(project), project.config.rules)
-        if workspace.repository.is_committing and not project.files.is_commit and has_errors(found):
-            found = _excusing_inherited(found, workspace, project, check)
+        if workspace.repository.is_committing and not project.files.is_commit:
+            # A note about a file that the commit leaves alone would be repeated in every commit.
+            staged = project.files.uncommitted_paths
+            found = [each for each in found if each.severity is not Severity.NOTE or each.place.path in staged]
+            found = _excusing_inherited(found, workspace, project, check) if has_errors(found) else found
         findings += found
     return findings
 

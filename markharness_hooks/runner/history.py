@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import CommitFacts, commit_facts
@@ -28,13 +29,13 @@ def facts_of(project: Snapshot, commits: Sequence[Commit], messages: Mapping[str
     # A graft, or the edge of a shallow clone, gives a commit other parents than its own.
     keys = {commit.id: f"commit {commit.id} {' '.join(commit.parents)} {settings}" for commit in commits}
     stored = cache.get_each(keys.values())
-    facts = {commit: _decoded(stored[key]) for commit, key in keys.items() if key in stored}
+    facts = {commit: _restored(*stored[key]) for commit, key in keys.items() if key in stored}
     unknown = [commit for commit in reversed(commits) if commit.id not in facts]
     with progress("Reading commits", len(unknown)) as advance:
         for commit, comparisons in _walk(project, unknown, {commit.id: commit.tree for commit in commits}):
             facts[commit.id] = commit_facts(messages[commit.id], comparisons)
             if commit.id != WORKTREE and not project.files.repository.objects.on_disk:
-                cache.put(keys[commit.id], encoded(facts[commit.id]))
+                cache.put(keys[commit.id], encoded(_plain(facts[commit.id])))
             advance(1)
     return facts
 
@@ -63,7 +64,10 @@ def _walk(
         here = comparisons[-1].before
 
 
-def _decoded(stored: bytes) -> CommitFacts:
-    outcomes, changed_uids, unreadable = json.loads(stored)
-    kinds = {len(kind._fields): kind for kind in (Review, Rejection)}
-    return CommitFacts([kinds[len(outcome)](*outcome) for outcome in outcomes], changed_uids, unreadable)
+def _plain(facts: CommitFacts) -> tuple[object, ...]:
+    return [tuple(outcome) for outcome in facts.outcomes], *facts[1:]
+
+
+def _restored(outcomes: list[list[Any]], changed_uids: list[list[str]], unreadable: dict[str, str]) -> CommitFacts:
+    restored = [Review(*each) if len(each) == len(Review._fields) else Rejection(*each) for each in outcomes]
+    return CommitFacts(restored, changed_uids, unreadable)

@@ -55,7 +55,7 @@ class _StagedProject:
         ):
             return []
         confirmed = {review[:2] for review in reviews}
-        pairs = Alignment(project, [self.since_head], ()).pairs
+        pairs = [pair for pair in Alignment(project, [self.since_head], ()).pairs if not pair.is_new_on_both_sides]
         pairs = [pair for pair in pairs if (pair.requirement.uid, pair.case.scenario.uid) not in confirmed]
         return judged([check.touched(pairs)], project.config.rules) if pairs else []
 

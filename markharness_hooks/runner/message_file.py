@@ -24,7 +24,9 @@ class MessageFile:
                 f"cannot read the message file {quoted(self._location)}: {error.strerror}",
                 "pass the path that Git gives a commit-msg hook, or none to check a range",
             ) from error
-        scissors = _SCISSORS.search(data) if b" >8 " in data else None
+        # Where no editor ran, which Git tells hooks this way, it has added no diff and keeps the whole message.
+        is_kept_whole = os.environ.get("GIT_EDITOR") == ":" and b"\ndiff --git " not in data
+        scissors = _SCISSORS.search(data) if b" >8 " in data and not is_kept_whole else None
         self._message = data[: scissors.start()] if scissors else data
         self.is_too_long = len(self._message) > limits.MESSAGE_BYTES
         self.text = "" if self.is_too_long else _decoded(self._message, repository)

@@ -6,8 +6,6 @@ from markharness_hooks.checks import alignment as alignment_check
 from markharness_hooks.checks import trailers as trailers_check
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.findings import Finding, Place, Verdict, judged
-from markharness_hooks.knowledge.discovery import is_project, project_roots
-from markharness_hooks.knowledge.paths import MARKER, in_project
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.runner import file_checks
 from markharness_hooks.runner.bases import Push
@@ -26,7 +24,7 @@ def alignment(branch: Branch) -> list[Finding]:
     findings = _if_empty(branch)
     for project in branch.projects:
         findings += judged(alignment_check.check(branch.assessment(project)), project.config.rules)
-    return findings + judged(_removed_projects(branch), branch.projects[0].config.rules)
+    return _distinct(findings)
 
 
 def alignment_of_push(workspace: Workspace, push: Push, base: str | None) -> Verdict:
@@ -57,7 +55,7 @@ def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callab
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:
-    """A trailer that belongs to no project is found by each of them."""
+    """What belongs to no project is found by each of them, and an unreadable file by several checks."""
     first: dict[tuple[str, str, Place], Finding] = {}
     for finding in findings:
         first.setdefault((finding.rule, finding.message, finding.place), finding)
@@ -70,15 +68,3 @@ def _if_empty(branch: Branch) -> list[Finding]:
     help = "commit your change first, or name an earlier base with `--base REF`"
     finding = Finding("nothing-compared", "the range holds no commit, so nothing was compared", help)
     return judged([finding], branch.projects[0].config.rules)
-
-
-def _removed_projects(branch: Branch) -> list[Finding]:
-    head, cache = branch.projects[0].files, branch.workspace.cache
-    earlier = {root for files in branch.merge_bases.values() for root in project_roots(files, cache)}
-    message = "this project was removed or moved, so its pairs were not compared"
-    help = "if it moved, merge the move apart from any edit"
-    return [
-        Finding("removed-project", message, help, Place(in_project(root, MARKER)))
-        for root in sorted(earlier)
-        if not is_project(head, root)
-    ]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from markharness_hooks.adapters.outcomes import Outcome
 from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Finding
+from markharness_hooks.findings import Finding, severity_counts
 from markharness_hooks.rules import Severity
 from markharness_hooks.runner import file_checks, range_checks
 from markharness_hooks.runner.branch import Branch
@@ -53,8 +53,7 @@ def judge_reports(tally: Tally, evidence: Evidence, *, all_writers_ran: bool) ->
 
 
 def _note_findings(tally: Tally, name: str, findings: list[Finding]) -> None:
-    counts = Counter(finding.severity for finding in findings)
-    detail = ", ".join(counted(counts[each], each) for each in Severity if counts[each]) or "no findings"
+    detail = severity_counts(findings) or "no findings"
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
     issues = list(map(_one_line, errors[:_MOST_ERRORS_QUOTED]))
     if len(errors) > len(issues):
@@ -63,7 +62,7 @@ def _note_findings(tally: Tally, name: str, findings: list[Finding]) -> None:
         tally.failed(name, detail, *issues)
     else:
         tally.passed(name, detail)
-    if warnings := counts[Severity.WARNING]:
+    if warnings := sum(finding.severity is Severity.WARNING for finding in findings):
         tally.suggestions.append(f"{name}: {counted(warnings, 'warning')}; see `markharness-hooks {name}`")
 
 

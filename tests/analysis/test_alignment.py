@@ -165,6 +165,12 @@ def test_unlinking_a_changed_pair_is_never_silent(quick):
     assert [case["case_id"] for case in impact(quick)["cases_without_requirement"]] == [A]
 
 
+def test_a_report_says_which_links_lead_nowhere(quick):
+    quick.edit("R", "uid:", "# uid:"), change_requirement(quick), quick.commit()
+    assert impact(quick)["dangling_links"] == [R_UID]
+    assert "those pairs are not here" in quick.run("impact").out
+
+
 def test_a_case_without_a_uid_is_matched_by_id_and_cannot_be_confirmed(quick):
     add_case(quick, uid="")
     make_base(quick)

@@ -79,6 +79,8 @@ def test_quotations_and_prose_are_passed_over(message):
         (f"\t{CLEAN}", "column 0"),
         (f"\u3000{CLEAN}", "column 0"),
         (f"* {CLEAN}", "column 0"),
+        (f"1. {CLEAN}", "column 0"),
+        (f"Subject\r\r{CLEAN}\r", "lone CR"),
         (f"```\n{CLEAN}", "never closed"),
         (CLEAN.replace("Reviewed", "Review"), "is not the key"),
         (CLEAN.replace("Spec-", "Sepc-"), "is not the key"),
@@ -87,9 +89,9 @@ def test_quotations_and_prose_are_passed_over(message):
         (CLEAN.replace("Spec-", "Spec\u2010"), "is not the key"),
         (CLEAN.replace("Spec-", "Spec\u2013"), "is not the key"),
         (CLEAN.replace("Reviewed", "Reviewed-by"), "is not the key"),
-        (CLEAN.replace(":", ""), "is not the key"),
-        (CLEAN.replace(":", "="), "is not the key"),
-        (CLEAN.replace(":", ";"), "is not the key"),
+        (CLEAN.replace(":", ""), "a colon"),
+        (CLEAN.replace(":", "="), "a colon"),
+        (CLEAN.replace(":", ";"), "a colon"),
         ("x" * 5_000_000 + f"\n{CLEAN}", "longer than 4 MiB"),
     ],
     ids=lambda value: ascii(value[:30]),
@@ -128,6 +130,12 @@ def test_malformed_values_are_rejected(value, reason):
 
 def test_a_seal_is_read_in_any_case():
     [trailer] = read_message(f"{CLEAN} ＠3F9A1C07").trailers
+    assert (trailer.targets, trailer.seal) == (("r", "tc-a"), "3f9a1c07")
+
+
+@pytest.mark.parametrize("wrap", ["\n", "\n ", "\r\n\t"])
+def test_a_seal_that_was_wrapped_onto_the_next_line_still_seals(wrap):
+    [trailer] = read_message(f"{CLEAN}{wrap}@3f9a1c07\n").trailers
     assert (trailer.targets, trailer.seal) == (("r", "tc-a"), "3f9a1c07")
 
 

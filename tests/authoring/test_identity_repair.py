@@ -96,3 +96,10 @@ def test_no_command_writes_what_it_read_in_half_a_write(quick, command, path, co
     result = quick.run(*command)
     assert (result.code, "undid an interrupted write" in result.err) == (code, True), result.text
     assert quick.git("diff") == ""
+
+
+def test_a_uid_line_that_was_deleted_by_mistake_is_put_back(shop):
+    for path in ("R", "A"):
+        shop.write(path, shop.read(path).partition("uid:")[0])
+    assert "put back the committed UID" in shop.run("validate", "--fix").err
+    assert shop.git("status", "--porcelain", "--", ":!*.lock") == ""

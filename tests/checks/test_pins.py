@@ -185,3 +185,32 @@ def test_a_node_is_not_sought_in_another_projects_documents(repo):
 def test_flags_that_make_no_sense_together_are_refused(quick, arguments):
     result = quick.run("pins", *arguments)
     assert result.code == 2 and "--fix" in result.err
+
+
+def test_a_source_that_is_edited_again_after_a_repin_is_stale_again(quick):
+    quick.edit("SOURCE", "30 days", "14 days")
+    quick.run("pins", "--fix", "--all")
+    quick.edit("SOURCE", "14 days", "7 days")
+    assert rules(quick, "pins") == ["error[stale-pin]", "note[pin-behind]"]
+
+
+def test_a_pin_that_is_no_blob_id_is_told_so(quick):
+    quick.edit("EXTERNAL", "source_revision: ", "source_revision: current # ")
+    assert "`current`, is not a full Git blob id" in quick.run("pins").out
+
+
+def test_a_requirement_that_cannot_be_read_is_no_pass_unless_it_is_native(quick):
+    quick.edit("R", "axis: []", "axis: [")
+    assert rules(quick, "pins") == []
+    quick.edit("EXTERNAL", "axis: []", "axis: [")
+    assert rules(quick, "pins") == ["error[yaml-syntax]"]
+    assert rules(quick, "check", "--base=HEAD").count("error[yaml-syntax]") == 2
+
+
+def test_a_pin_that_is_behind_is_not_mentioned_in_every_later_commit(quick):
+    quick.edit("SOURCE", "Refund policy", "Refunds"), quick.git("add", "--all")
+    committing = {"env": {"GIT_INDEX_FILE": ".git/index"}}
+    assert rules(quick, "pins", **committing) == ["note[pin-behind]"]
+    quick.commit()
+    assert rules(quick, "pins", **committing) == []
+    assert rules(quick, "pins") == ["note[pin-behind]"]

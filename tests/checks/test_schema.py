@@ -89,6 +89,7 @@ def test_case_ids_can_collide(quick):
         (f"{CHECKOUT}/pay/declined-card/x/scenario.yml", "orphaned-file"),
         (f"{KNOWLEDGE}/requirements/x/scenario.yml", "orphaned-file"),
         (f"{KNOWLEDGE}/feature/checkout/pay/x/scenario.yml", "orphaned-file"),
+        (".markharness/knowlege/features/checkout/pay/x/scenario.yml", "orphaned-file"),
         (".markharness/features/checkout/pay/x/scenario.yml", "orphaned-file"),
         (f"{CHECKOUT}/pay/x/condition.yml", "legacy-layout"),
         (f"{KNOWLEDGE}/card-payment/requirement.yml", "legacy-layout"),

@@ -202,7 +202,7 @@ def test_an_unborn_head(repo):
     assert set(states(repo, "--worktree").values()) == {"followed_up"}
     repo.git("add", "--all")
     repo.write(".git/message", f"Start\n\n{trailer(R, A)}\n")
-    assert rules(repo, "trailers", ".git/message") == ["note[trailer-sealed]", "note[touched-pairs]"]
+    assert rules(repo, "trailers", ".git/message") == ["note[trailer-sealed]"]
     assert repo.run("validate", "--staged") == repo.run("pins", "--staged") == (0, "", "")
 
 

@@ -99,6 +99,12 @@ def test_commit_verbose_with_any_comment_character(hooked, comment):
     assert states(hooked) == {(R, A): "confirmed"}
 
 
+def test_a_scissors_line_that_git_will_keep_hides_no_trailer(hooked):
+    change_case(hooked)
+    done = commit(hooked, "--all", "--message", f"Edit\n\n# {'-' * 24} >8 {'-' * 24}\n{trailer(A)}")
+    assert (done.code, rules_in(done.text)) == (0, ["note[trailer-sealed]"])
+
+
 def test_a_top_level_files_pattern_does_not_hide_the_message(hooked):
     hooked.edit(".pre-commit-config.yaml", "repos:", "files: ^src/\nrepos:")
     refused = commit(hooked, "--all", "--message=Edit", "--trailer", "spec-reviewed=no-change-required (nothing)")

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fixtures.repo import PROGRAM, Repo
+from markharness_hooks import limits
 from markharness_hooks.git import objects
-from markharness_hooks.knowledge import cache, documents, parallel, section
+from markharness_hooks.knowledge import documents, parallel, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
 from tests.support.shop import A, R, change_case, change_requirement, trailer
@@ -123,7 +124,7 @@ def test_the_cache_starts_afresh_when_it_outgrows_its_bound(edited):
     connection.close()
     change_case(edited)
     edited.commit()
-    with mock.patch.object(cache, "MOST_BYTES", 1_000_000):
+    with mock.patch.object(limits, "CACHE_BYTES", 1_000_000):
         assert edited.run("impact") == edited.run("impact", "--no-cache")
     assert database(edited).stat().st_size < 1_000_000
 

@@ -331,3 +331,10 @@ def test_a_copied_project_cannot_be_told_apart_and_says_so(changed):
     changed.add_project(root="copy")
     changed.commit()
     assert "resolves in several projects" in refused(changed, "--all", "--amend", "-d", ".")
+
+
+def test_amend_replaces_the_lines_that_a_local_squash_indented(shop):
+    change_case(shop)
+    shop.commit("Squashed", f"    {trailer(R, A)}")
+    assert shop.run("review", "--all", "--amend").code == 0
+    assert shop.run("check") == (0, "", "")

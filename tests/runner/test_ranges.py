@@ -206,6 +206,7 @@ def test_where_two_projects_have_the_same_ids_lines_are_suggested_and_sealed_wit
 def test_removing_a_project_is_not_silent(two_projects):
     two_projects.remove("two"), two_projects.commit()
     assert "warning[removed-project]" in rules(two_projects, "alignment")
+    assert "Project removed or moved, so its pairs were not compared: two" in two_projects.run("impact").out
 
 
 def test_the_search_for_a_project_climbs_out_of_a_repository_that_has_none(quick):

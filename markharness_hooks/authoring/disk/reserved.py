@@ -4,5 +4,5 @@ from markharness_hooks.knowledge import paths
 
 JOURNAL = paths.in_project("", paths.JOURNAL)
 # These two are the Rust tool's.
-LOCK = paths.in_project("", ".identity.lock")
+LOCK = paths.in_project("", paths.LOCK)
 STAGING = paths.in_project("", ".identity-staging")

@@ -8,11 +8,11 @@ from typing import Any, Literal
 import yaml
 
 from markharness_hooks import limits
+from markharness_hooks.knowledge.yaml_reader import NULLS
 
 BREAKS = "\r\n\x85\u2028\u2029"
 _GAP = re.compile(rf"(?:[ \t{BREAKS}]|#[^{BREAKS}]*)*")
 _REST_OF_LINE = re.compile(rf"[^{BREAKS}]*")
-_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Unreadable(Exception):
@@ -116,7 +116,7 @@ def _scalar(text: str, event: Any) -> Node:
             end = line_end(text, start + len(source.rstrip(" " + BREAKS)))
         else:
             end = start + len(source.removesuffix("\n").removesuffix("\r"))
-    return Node("scalar", style, None if not style and event.value in _NULLS else event.value, start, end)
+    return Node("scalar", style, None if not style and event.value in NULLS else event.value, start, end)
 
 
 def _unreadable(what: str, event: Any) -> Unreadable:

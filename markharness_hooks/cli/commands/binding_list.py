@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.cli.lines import print_lines
-from markharness_hooks.cli.options import add_no_cache, workspace_of
+from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document
 from markharness_hooks.knowledge.bindings import binding_record, bindings_of
 from markharness_hooks.knowledge.names import case_ids_by_uid
@@ -14,7 +14,8 @@ EXAMPLE = "markharness-hooks binding list --json"
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the records as JSON")
+    add_format(parser, ("text", "json"))
+    parser.add_argument("--json", dest="format", action="store_const", const="json", help="the same as --format json")
     add_no_cache(parser)
 
 
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
         project = workspace.project(workspace.working_files())
         bindings = bindings_of(project).values()
-        if arguments.json:
+        if arguments.format == "json":
             records = list(map(binding_record, bindings))
             print_document(render_json({"schema_version": 1, "outcome": "bindings_listed", "bindings": records}))
             return 0

@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         if survey.unstaged_paths:
             print_remark(arguments, "note", f"edits that are not staged do not count: {listed(survey.unstaged_paths)}")
         if not survey.pairs:
-            print_notice(_nothing_open(survey, selection))
+            print_notice(_nothing_open(survey, selection) + ("" if arguments.print else " No commit was made."))
             return 0
         if arguments.print:
             print_document("".join(f"{each.line}\n" for each in survey.confirmable))
