@@ -71,22 +71,28 @@ class Alignment:
         return next(iter(self._case_sides.get(case.path, ())), None)
 
     def _pair(self, requirement: Entity, case: Case, confirmations: list[Confirmation]) -> Pair:
-        standing = [each for each in confirmations if each.voided_by is None]
-        void = [each for each in confirmations if each.voided_by is not None]
+        standing = void = None
+        for each in confirmations:
+            standing, void = (standing, each) if each.voided_by else (each, void)
         requirement_sides = self._requirement_sides.get(requirement.path, ())
         case_sides = self._case_sides.get(case.path, ())
         if standing:
             state = State.CONFIRMED
-        elif any(
-            one.comparison is other.comparison and not (one.in_doubt or other.in_doubt)
-            for one in requirement_sides
-            for other in case_sides
-        ):
+        elif requirement_sides and case_sides and _changed_together(requirement_sides, case_sides):
             state = State.FOLLOWED_UP
         else:
             state = State.UNCONFIRMED
-        sides = self.requirement_change(requirement), self.case_change(case)
-        return Pair(requirement, case, state, *sides, standing[-1] if standing else None, void[-1] if void else None)
+        sides = requirement_sides[0] if requirement_sides else None, case_sides[0] if case_sides else None
+        return Pair(requirement, case, state, *sides, standing, void)
+
+
+def _changed_together(requirement_sides: Sequence[Side], case_sides: Sequence[Side]) -> bool:
+    """Whether both surely differ from the same merge base."""
+    return any(
+        one.comparison is other.comparison and not (one.in_doubt or other.in_doubt)
+        for one in requirement_sides
+        for other in case_sides
+    )
 
 
 def _changed(changes: Iterable[tuple[Comparison, list[Change[T]]]]) -> tuple[list[T], dict[str, list[Side]]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from markharness_hooks.knowledge.content import native_content
+from markharness_hooks.knowledge.content import native_differs
 from markharness_hooks.knowledge.entities import Case, Entity
 from markharness_hooks.knowledge.faults import Fault
 from markharness_hooks.knowledge.feature_unit import FeatureUnit
@@ -124,9 +124,9 @@ class Comparison:
         if old.is_external and new.is_external:
             was, now = self.before.source_text(old), self.after.source_text(new)
             return Change(old, new, was.digest != now.digest, was.doubt is Doubt.UNREADABLE_FILE and bool(now.node))
-        ignored = self.after.config.ignore_fields
-        switched = old.is_external != new.is_external
-        return Change(old, new, switched or native_content(old.fields, ignored) != native_content(new.fields, ignored))
+        if old.is_external or new.is_external:
+            return Change(old, new, True)
+        return Change(old, new, native_differs(old.fields, new.fields, self.after.config.ignore_fields))
 
     def _was_unreadable(self, old: T | None, new: T | None) -> bool:
         """Whether something that looks new may be an unreadable file of before, in place or moved."""

@@ -41,12 +41,14 @@ class Assessment(NamedTuple):
     removed_projects: Sequence[str]  # The roots that only a merge base has.
 
 
-def impact_report(assessment: Assessment) -> Record:
+def impact_report(assessment: Assessment, most_trailers: int | None = None) -> Record:
+    """With more open pairs than `most_trailers`, none gets its line to paste."""
     span, alignment, ledger, unreadable, config_changed, removed_projects = assessment
     project = alignment.project
     structure = Structure(alignment)
     pins = pins_of(project)
     states = Counter(pair.state for pair in alignment.pairs)
+    suggests = most_trailers is None or len(alignment.pairs) - states[State.CONFIRMED] <= most_trailers
     affected = {case.id: case for case in (*(pair.case for pair in alignment.pairs), *alignment.changed_cases)}
     paired = {(pair.requirement.uid, pair.case.scenario.uid) for pair in alignment.pairs}
     return {
@@ -55,7 +57,7 @@ def impact_report(assessment: Assessment) -> Record:
         "rule_version": RULE_VERSION,
         "base_commit": span.base,
         "head_commit": WORKTREE if span.ends_uncommitted else span.head,
-        "requirements": _requirements(alignment, structure),
+        "requirements": _requirements(alignment, structure, suggests),
         "stale_pins": [_pin(pin, project) for pin in pins if pin.is_stale],
         "rejected_trailers": [
             {"commit": commit.id, "line": shortened(trailer.text, 300), "reason": no.reason, "help": no.help}
@@ -97,7 +99,7 @@ def has_findings(report: Mapping[str, Any]) -> bool:
     return bool(open_pairs) or any(pin["severity"] == "error" for pin in pins)
 
 
-def _requirements(alignment: Alignment, structure: Structure) -> list[Record]:
+def _requirements(alignment: Alignment, structure: Structure, suggests: bool) -> list[Record]:
     project = alignment.project
     pairs = defaultdict(list)
     for pair in alignment.pairs:
@@ -105,6 +107,9 @@ def _requirements(alignment: Alignment, structure: Structure) -> list[Record]:
     feature_paths = [change.after.path for change in structure.changed_features if change.after]
     linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.links}
     listed = {r.path: r for r in (*alignment.changed_requirements, *project.requirements_with("uid", linked))}
+    feature_ids = defaultdict(list)
+    for requirement, feature in project.features_of_each(listed.values()):
+        feature_ids[requirement.path].append(feature.id)
     records = []
     for requirement in sorted(listed.values(), key=lambda requirement: requirement.id):
         change = alignment.requirement_change(requirement)
@@ -114,8 +119,8 @@ def _requirements(alignment: Alignment, structure: Structure) -> list[Record]:
             | {
                 "source": requirement.fields["source"],
                 "spec_changed": change is not None,
-                "feature_ids": [feature.id for feature in project.features_of(requirement)],
-                "cases": [_pair(pair, project) for pair in pairs.get(requirement.path, ())],
+                "feature_ids": sorted(feature_ids[requirement.path]),
+                "cases": [_pair(pair, project, suggests) for pair in pairs.get(requirement.path, ())],
                 "label": project.title_of(requirement),
                 "path": requirement.path,
                 "change": change and _kind(change),
@@ -131,7 +136,7 @@ def _requirements(alignment: Alignment, structure: Structure) -> list[Record]:
     return records
 
 
-def _pair(pair: Pair, project: Snapshot) -> Record:
+def _pair(pair: Pair, project: Snapshot, suggests: bool) -> Record:
     case, confirmation = pair.case, pair.confirmed_by
     void = None if confirmation else pair.last_void
     return {
@@ -144,7 +149,7 @@ def _pair(pair: Pair, project: Snapshot) -> Record:
         "feature_id": case.feature.id,
         "confirmed_by": confirmation and _signature(confirmation),
         "voided_by": void.voided_by.id if void and void.voided_by else None,
-        "trailer": None if confirmation else suggested_line(project, pair.requirement, case),
+        "trailer": suggested_line(project, pair.requirement, case) if suggests and not confirmation else None,
     }
 
 

@@ -12,8 +12,8 @@ _SETTINGS = Config(granularity="node", ignore_fields=("related_issues",))
 
 
 def seal_of(project: Snapshot, requirement: Entity, case: Case) -> str:
-    parts = (requirement.uid, project.content_digest(requirement, _SETTINGS), case.uid, case.revision)
-    text = "\0".join(("markharness-hooks:seal:v1", *map(str, parts)))
+    content = project.content_digest(requirement, _SETTINGS)
+    text = f"markharness-hooks:seal:v1\0{requirement.uid}\0{content}\0{case.uid}\0{case.revision}"
     return hashlib.sha256(text.encode()).hexdigest()[:SEAL_DIGITS]
 
 

@@ -53,7 +53,7 @@ def compared_wording(project: Snapshot, requirement: Entity, change: Side | None
         before = {name: after[name] for name in ("source", "type") if name in after}
     texts = ((name, before.get(name, "").strip("\n"), after.get(name, "").strip("\n")) for name in {**after, **before})
     return [
-        ComparedField(name, new if collapsed(old) == collapsed(new) else old, new)
+        ComparedField(name, new if old == new or collapsed(old) == collapsed(new) else old, new)
         for name, old, new in texts
         if old or new
     ]
@@ -63,8 +63,8 @@ def wording_of(project: Snapshot, requirement: Entity) -> dict[str, str]:
     """The fields that count, as text."""
     ignored = project.config.ignore_fields
     if not requirement.is_external:
-        fields = requirement.fields.items()
-        return {name: _as_text(value) for name, value in fields if name not in ("id", "uid", *ignored)}
+        left_out = ("id", "uid", *ignored)
+        return {name: _as_text(value) for name, value in requirement.fields.items() if name not in left_out}
     source = project.source_text(requirement)
     if source.node is None or source.oid is None:
         state = {"source file": "missing"} if source.oid is None else {}
@@ -79,7 +79,7 @@ def wording_of(project: Snapshot, requirement: Entity) -> dict[str, str]:
 def step_differences(case: Case, change: Side) -> list[dict[str, Any]]:
     """The steps and results that were removed or added, in order."""
     return [
-        step._asdict() | {"text": shortened(step.text, _LONGEST_VALUE)}
+        {"change": step.change, "phase": step.phase, "kind": step.kind, "text": shortened(step.text, _LONGEST_VALUE)}
         for step in compared_steps(case, change)
         if step.change != "kept"
     ]

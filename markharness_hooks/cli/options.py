@@ -42,5 +42,5 @@ def workspace_of(arguments: Namespace) -> AbstractContextManager[Workspace]:
     return open_workspace(arguments.dir, use_cache=not getattr(arguments, "no_cache", False))
 
 
-def files_of(arguments: Namespace, workspace: Workspace) -> Files:
-    return workspace.files(at=arguments.at, staged=arguments.staged)
+def files_of(arguments: Namespace, workspace: Workspace, *, to_read_whole: bool = False) -> Files:
+    return workspace.files(at=arguments.at, staged=arguments.staged, to_read_whole=to_read_whole)

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.program import output_of
@@ -36,12 +36,14 @@ class Files:
         return cls(repository, head.trees, head.tree, changes)
 
     @classmethod
-    def working(cls, repository: Repository) -> "Files":
-        """What `git add -A` would commit. Files that a sparse checkout leaves off the disk still count."""
+    def working(cls, repository: Repository, meanwhile: Callable[["Files"], object] = lambda _head: None) -> "Files":
+        """What `git add -A` would commit. Files that a sparse checkout leaves off the disk still count.
+
+        `meanwhile` is given HEAD's files while Git walks the disk, which keeps only one core busy.
+        """
         head = cls.at(repository, repository.head)
-        tracked, untracked = map(
-            output_of, repository.attempt_together((*_DIFF_INDEX, head.tree, "--"), _LIST_UNTRACKED)
-        )
+        commands = (*_DIFF_INDEX, head.tree, "--"), _LIST_UNTRACKED
+        tracked, untracked = map(output_of, repository.attempt_together(*commands, meanwhile=lambda: meanwhile(head)))
         changes = _index_changes(tracked)
         for path, entry in changes.items():
             if entry is _UNMERGED:

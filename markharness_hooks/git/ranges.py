@@ -1,6 +1,7 @@
 """The commits of `base..head` and their merge bases, exact whatever the commit dates say."""
 
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
 from markharness_hooks.errors import CannotCheck
@@ -41,13 +42,20 @@ class Range(NamedTuple):
         return bool(self.commits) and self.commits[-1].id == WORKTREE
 
 
-def read_range(repository: Repository, base_name: str | None, base: str | None, head: str | None) -> Range:
+def read_range(
+    repository: Repository,
+    base_name: str | None,
+    base: str | None,
+    head: str | None,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Range:
+    """`meanwhile` is called while Git walks the history."""
     if head is None:
         return Range(base_name, base, head, (), [])
     list_commits = ("rev-list", "--encoding=UTF-8", _FORMAT, head)
     if base:
         listing, shared = repository.attempt_together(
-            (*list_commits, f"^{base}", "--"), ("merge-base", "--all", base, head)
+            (*list_commits, f"^{base}", "--"), ("merge-base", "--all", base, head), meanwhile=meanwhile
         )
         merge_bases = tuple(sorted(shared.stdout.decode().split()))
         if not merge_bases:

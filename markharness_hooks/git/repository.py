@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -84,10 +84,13 @@ class Repository:
         no_index = {} if needs_index else {"GIT_INDEX_FILE": os.path.join(self.git_dir, "no such index")}
         return output_of(run_git(list(arguments), self.top, self.environment | no_index, stdin))
 
-    def attempt_together(self, *commands: Sequence[str]) -> list[subprocess.CompletedProcess[bytes]]:
+    def attempt_together(
+        self, *commands: Sequence[str], meanwhile: Callable[[], object] = lambda: None
+    ) -> list[subprocess.CompletedProcess[bytes]]:
         """For slow commands that can share the wait. The one with the most output should come first."""
         with ExitStack() as running:
             processes = [running.enter_context(start_git(list(each), self.top, self.environment)) for each in commands]
+            meanwhile()
             return [finished(process) for process in processes]
 
     def ask(self, *arguments: str) -> str | None:

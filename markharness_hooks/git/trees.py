@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from sys import intern
 from typing import NamedTuple
 
 from markharness_hooks.errors import CannotCheck
@@ -62,7 +63,7 @@ class Trees:
         listing = {}
         for row in os.fsdecode(self._repository.run("ls-tree", "-r", "-z", tree)).split("\0")[:-1]:
             about, _, path = row.partition("\t")
-            listing[path] = Entry(about[:6], about[-len(tree) :])
+            listing[path] = Entry(intern(about[:6]), about[-len(tree) :])
         return listing
 
     def diff_each(self, steps: Sequence[tuple[str, str]]) -> list[Changes]:

@@ -45,7 +45,7 @@ class Cache:
         return self.get_each([key]).get(key)
 
     def get_each(self, keys: Iterable[str]) -> dict[str, Any]:
-        return {key: marshal.loads(stored) for key, stored in self._stored(keys).items()}
+        return {key: marshal.loads(stored) for key, stored in self._stored(keys)}
 
     def put(self, key: str, value: bytes) -> None:
         self._unsaved[key] = value
@@ -65,11 +65,11 @@ class Cache:
                     transaction.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", self._rows())
         self._disconnect()
 
-    def _stored(self, keys: Iterable[str]) -> dict[str, bytes]:
-        found, wanted = {}, []
+    def _stored(self, keys: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        wanted = []
         for key in keys:
             if key in self._unsaved:
-                found[key] = self._unsaved[key]
+                yield key, self._unsaved[key]
             else:
                 wanted.append(key)
         if wanted and self._path and (self._connection or os.path.exists(self._path)):
@@ -79,8 +79,7 @@ class Cache:
                     query = f"SELECT key, checksum, value FROM entries WHERE key IN ({','.join('?' * len(some))})"
                     for key, checksum, value in connect().execute(query, some):
                         if type(key) is type(value) is bytes and checksum == zlib.crc32(value, zlib.crc32(key)):
-                            found[key.decode("utf-8", "surrogatepass")] = value
-        return found
+                            yield key.decode("utf-8", "surrogatepass"), value
 
     def _rows(self) -> Iterator[tuple[bytes, int, bytes]]:
         for name in sorted(self._unsaved):
@@ -109,7 +108,7 @@ class Cache:
                 self._connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
                 # Checksums catch what a power cut could tear, so nothing needs to wait for the disk.
                 self._connection.executescript(
-                    "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;"
+                    "PRAGMA synchronous = OFF;"
                     "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
                 )
             return self._connection

@@ -15,8 +15,14 @@ _RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u20
 
 
 def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
-    kept = ((name, _collapsed(value)) for name, value in fields.items() if name not in ("id", "uid", *ignored))
-    return {name: value for name, value in kept if value}
+    left_out = ("id", "uid", *ignored)
+    return {name: kept for name, value in fields.items() if name not in left_out and (kept := _collapsed(value))}
+
+
+def native_differs(old: dict[str, Any], new: dict[str, Any], ignored: Collection[str]) -> bool:
+    edited = [name for name in old | new if old.get(name) != new.get(name)]
+    before, after = (native_content({name: fields.get(name) for name in edited}, ignored) for fields in (old, new))
+    return before != after
 
 
 def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:

@@ -1,12 +1,12 @@
 """Requirements, features, behaviors, scenarios and the test cases that they make."""
 
 import hashlib
-import json
 from functools import cache
+from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 _URL_NAMESPACE = bytes.fromhex("6ba7b8119dad11d180b400c04fd430c8")
-_compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_VARIANTS = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))
 
 
 class Entity(NamedTuple):
@@ -26,14 +26,11 @@ class Case(NamedTuple):
     feature: Entity
     behavior: Entity
     scenario: Entity
+    path: str  # The scenario's.
 
     @property
     def uid(self) -> str | None:
         return self.scenario.uid and case_uid(self.scenario.uid)
-
-    @property
-    def path(self) -> str:
-        return self.scenario.path
 
     @property
     def label(self) -> str:
@@ -68,7 +65,13 @@ def case_uid(scenario_uid: str) -> str:
 
 
 def case_revision(phases: list[dict[str, list[str]]]) -> str:
-    return _uuid5(f"markharness:case_revision:v1\0{_compact_json(phases)}")
+    """Of the phases as compact JSON, spelt out here because `json.dumps` would take most of the time."""
+    rows = [
+        f'{{"steps":[{",".join(map(encode_basestring, phase["steps"]))}],'
+        f'"results":[{",".join(map(encode_basestring, phase["results"]))}]}}'
+        for phase in phases
+    ]
+    return _uuid5("markharness:case_revision:v1\0[" + ",".join(rows) + "]")
 
 
 def expanded_phases(phases: list[dict[str, Any]], procedures: dict[str, Any]) -> list[dict[str, list[str]]]:
@@ -84,5 +87,4 @@ def expanded_phases(phases: list[dict[str, Any]], procedures: dict[str, Any]) ->
 def _uuid5(name: str) -> str:
     """`uuid.uuid5(NAMESPACE_URL, name)` at a third of the cost, without that module's slow import."""
     digits = hashlib.sha1(_URL_NAMESPACE + name.encode(), usedforsecurity=False).hexdigest()
-    variant = "89ab"[int(digits[16], 16) & 3]
-    return f"{digits[:8]}-{digits[8:12]}-5{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:32]}"
+    return f"{digits[:8]}-{digits[8:12]}-5{digits[13:16]}-{_VARIANTS[digits[16]]}{digits[17:20]}-{digits[20:32]}"

@@ -78,7 +78,9 @@ class FeatureUnit(KnowledgeUnit):
             feature, behavior, scenario = self.feature, self._behavior_at(self._behavior_above(path)), self.entity(path)
             self._cases[path] = None
             if feature and behavior and scenario and not unknown_uses(scenario.fields, behavior.fields):
-                self._cases[path] = Case(case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario)
+                self._cases[path] = Case(
+                    case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario, path
+                )
         return self._cases[path]
 
     @cached_property

@@ -25,13 +25,14 @@ class _Variants(Generic[U]):
         self._searched: dict[str, int] = defaultdict(int)
         self._owners: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
 
-    def owners(self, column: str) -> dict[str, set[str]]:
+    def owners(self, column: str, count: int) -> dict[str, set[str]]:
+        """Covers at least the first `count` units."""
         owners = self._owners[column]
-        if self._searched[column] < len(self.units):
-            for name, unit in self.units[self._searched[column] :]:
+        if self._searched[column] < count:
+            for name, unit in self.units[self._searched[column] : count]:
                 for value in unit.facts(column):
                     owners[value].add(name)
-            self._searched[column] = len(self.units)
+            self._searched[column] = count
         return owners
 
 
@@ -43,6 +44,7 @@ class Section(Generic[U]):
         self._store = store
         self._differing = differing
         self._variants = variants
+        self._variant_count = len(variants.units)  # Those made later cannot be this moment's.
         self.folder = index.folder
         self._prefix = f"{index.folder}/"
 
@@ -99,7 +101,7 @@ class Section(Generic[U]):
 
     def units_that_may_hold(self, column: str, values: Iterable[str]) -> list[U]:
         """At least the units with one of these values in the column; perhaps some that had it at another moment."""
-        indexed, varied = self._index.owners(column), self._variants.owners(column)
+        indexed, varied = self._index.owners(column), self._variants.owners(column, self._variant_count)
         names: list[str] = []
         for value in values:
             names += indexed.get(value, ())

@@ -155,6 +155,7 @@ class Record(Shape):
         self.fields = {field.name: field for field in fields}
         self.description = ("one of " if exactly_one else "a mapping with ") + listed(self.fields, 3)
         self._checks = {field.name: field.shape.faults for field in fields}
+        self._any_text = frozenset(f.name for f in fields if isinstance(f.shape, Text) and not f.shape.pattern)
         self._required = frozenset(field.name for field in fields if field.required)
         self._exactly_one = exactly_one
         self._tolerant = tolerant
@@ -164,6 +165,8 @@ class Record(Shape):
             return self.mismatch(value, f"write `key: value` lines, starting with `{next(iter(self.fields))}: ...`")
         faults = _SOUND
         for name, item in value.items():
+            if type(item) is str and item and name in self._any_text:
+                continue
             check = self._checks.get(name)
             if check is None and _is_full(faults, _SOUND):
                 continue

@@ -127,10 +127,10 @@ class Snapshot:
 
     def pairs_of_requirements(self, requirements: Iterable[Entity]) -> Iterator[tuple[Entity, Case]]:
         """For many at once, which reads the cache in one batch. In no fixed order."""
-        by_uid = {requirement.uid: requirement for requirement in requirements if requirement.uid}
-        for unit in self.feature_units.units_that_may_hold("link", by_uid):
-            for uid in filter(by_uid.__contains__, unit.links):
-                yield from ((by_uid[uid], case) for case in unit.cases_linked_to(uid))
+        links = self._links_to(requirements)
+        return (
+            (requirement, case) for requirement, unit in links for case in unit.cases_linked_to(str(requirement.uid))
+        )
 
     def pairs_of_cases(self, cases: Collection[Case]) -> Iterator[tuple[Entity, Case]]:
         uids = (uid for case in cases for uid in case.requirement_uids)
@@ -139,8 +139,10 @@ class Snapshot:
 
     def features_of(self, requirement: Entity) -> list[Entity]:
         """Those that list it, and those that own a scenario that lists it."""
-        units = self.feature_units.units_that_may_hold("link", [requirement.uid] if requirement.uid else [])
-        return _by_id([unit.feature for unit in units if requirement.uid in unit.links])
+        return _by_id(feature for _, feature in self.features_of_each([requirement]))
+
+    def features_of_each(self, requirements: Iterable[Entity]) -> Iterator[tuple[Entity, Entity]]:
+        return ((requirement, unit.feature) for requirement, unit in self._links_to(requirements) if unit.feature)
 
     def source_text(self, requirement: Entity, config: Config | None = None) -> SourceText:
         path = from_root(self.root, requirement.fields["source_locator"])
@@ -162,6 +164,11 @@ class Snapshot:
         if key not in digests:
             digests[key] = native_digest(requirement.fields, ignored)
         return digests[key]
+
+    def _links_to(self, requirements: Iterable[Entity]) -> list[tuple[Entity, FeatureUnit]]:
+        by_uid = {requirement.uid: requirement for requirement in requirements if requirement.uid}
+        units = self.feature_units.units_that_may_hold("link", by_uid)
+        return [(by_uid[uid], unit) for unit in units for uid in unit.links if uid in by_uid]
 
     def _section(self, kind: type[U]) -> Section[U]:
         return Section.open(kind, self.root, self.files, self.library.cache, self.library.documents)

@@ -6,6 +6,7 @@ recurses and expands aliases.
 
 import re
 from collections.abc import Iterator
+from sys import intern
 from typing import Any, NamedTuple
 
 import yaml
@@ -85,7 +86,7 @@ def _build(parser: Any, most_values: int) -> Any:
             if in_mapping and key is None:
                 if value in container:
                     raise _at(event, "duplicate-key", f"the key {quoted(value)} appears twice", "keep one of them")
-                key = value
+                key = intern(value)  # Shared keys make the cache smaller and quicker to load.
                 continue
             if value[:1] in _MAY_NOT_BE_TEXT and not event.style:
                 value = None if value in NULLS else Bare(value) if _NUMBER_OR_BOOLEAN.fullmatch(value) else value

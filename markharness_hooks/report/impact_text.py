@@ -18,7 +18,13 @@ from markharness_hooks.report.text_layout import heading, section
 from markharness_hooks.report.word_diff import marked_words
 from markharness_hooks.text import abbreviated, counted
 
-_STATE_ROLES = {"unconfirmed": "error", "followed_up": "warning", "confirmed": "good"}
+_STATES = {
+    "unconfirmed": ("error", "unconfirmed  "),
+    "followed_up": ("warning", "followed up  "),
+    "confirmed": ("good", "confirmed    "),
+}
+# Nobody pastes more lines than this from a terminal.
+MOST_TRAILERS_SHOWN = 200
 _DETAIL = " " * 15
 
 
@@ -40,6 +46,9 @@ def render_impact(report: Report, range_description: str, style: Style) -> str:
     if trailers := open_trailers(report):
         advice = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
         lines += ["", style("strong", advice), "", *trailers]
+    elif (still_open := report["counts"]["unconfirmed"] + report["counts"]["followed_up"]) > MOST_TRAILERS_SHOWN:
+        advice = f"To confirm the {still_open:,} open pairs, run `markharness-hooks review`, or add `--print`."
+        lines += ["", style("strong", advice)]
     elif report["commit_count"] and len(lines) == 2:
         lines[1] = "The range touches no requirement and no test case."
     return "\n".join(lines) + "\n"
@@ -70,7 +79,7 @@ def _requirement(requirement: Report, changed_cases: Mapping[str, Report], style
         yield f"    {style('faint', where + whole)}"
     yield from (f"    {line}" for line in wording_lines(requirement["differences"], style))
     for case in requirement["cases"]:
-        state = style(_STATE_ROLES[case["status"]], f"{case['status'].replace('_', ' '):13}")
+        state = style(*_STATES[case["status"]])
         changed = changed_cases.get(case["case_id"])
         remarks = [] if changed is None else ["new" if changed["change"] == "added" else "changed"]
         if by := case["confirmed_by"]:

@@ -1,6 +1,6 @@
 """A range of commits with the projects at its head: where hooks, reports and the Action get their one verdict."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.confirmations import CommitFacts, Ledger, ledger_of
@@ -14,7 +14,7 @@ from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, Push, base_of_push, default_base
 from markharness_hooks.runner.history import compared_with, facts_of
 from markharness_hooks.runner.soundness import require_sound
-from markharness_hooks.runner.workspace import Workspace
+from markharness_hooks.runner.workspace import Workspace, open_knowledge
 
 
 class Branch:
@@ -30,7 +30,7 @@ class Branch:
         """With `uncommitted`, the projects' files count as one more commit on top of `head`."""
         self.workspace = workspace
         self.projects = projects
-        self.range = read_range(workspace.repository, base.name, base.commit, head)
+        self.range = read_range(workspace.repository, base.name, base.commit, head, partial(open_knowledge, projects))
         if uncommitted:
             self.range.commits.append(Commit(WORKTREE, projects[0].files.tree, (head,) if head else (), "", ""))
         self._facts: dict[str, dict[str, CommitFacts]] = {}

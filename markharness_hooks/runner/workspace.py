@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.files import Files
@@ -30,13 +30,13 @@ class Workspace:
         self.cache = Cache(os.path.join(repository.common_dir, CACHE_FOLDER) if use_cache else None)
         self._library = Library(repository, self.cache)
 
-    def files(self, *, at: str | None = None, staged: bool = False) -> Files:
+    def files(self, *, at: str | None = None, staged: bool = False, to_read_whole: bool = False) -> Files:
         """A commit, what is being committed, or else the working tree."""
         if at is not None:
             return Files.at(self.repository, self.repository.commit(at))
         if staged or self.repository.is_committing:
             return Files.staged(self.repository)
-        return self.working_files()
+        return Files.working(self.repository, self._open_committed) if to_read_whole else self.working_files()
 
     def working_files(self) -> Files:
         return Files.working(self.repository)
@@ -69,6 +69,11 @@ class Workspace:
         self.repository.close()
         self.cache.close()
 
+    def _open_committed(self, head: Files) -> None:
+        """The bulk of a cold run, which need not wait for the list of uncommitted files."""
+        with suppress(NoProject):
+            open_knowledge(self.projects(head))
+
     def _enclosing_root(self, files: Files) -> str | None:
         root = self.here
         while not is_project(files, root):
@@ -99,6 +104,12 @@ class Workspace:
             )
         where = f"there is no {quoted(marker)}" if self._is_named else f"no folder holds {quoted(marker)}"
         return NoProject(f"no markharness project: {where}", "make one with `markharness-hooks init`")
+
+
+def open_knowledge(projects: list[Snapshot]) -> None:
+    """Reads ahead what is sure to be needed, for a caller that would otherwise just wait for Git."""
+    for project in projects:
+        _ = project.feature_units, project.requirement_units
 
 
 @contextmanager

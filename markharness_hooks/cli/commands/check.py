@@ -21,6 +21,7 @@ def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
         # Whichever commit is named is the one that all four checks judge.
         head = arguments.head or arguments.at
-        files = workspace.files(at=None if arguments.staged else arguments.at or head, staged=arguments.staged)
+        at = None if arguments.staged else arguments.at or head
+        files = workspace.files(at=at, staged=arguments.staged, to_read_whole=True)
         open_range = partial(open_branch, workspace, arguments.base, head, wherever_run=True)
         return print_verdict(check_all(workspace, workspace.projects(files, wherever_run=True), open_range), arguments)

@@ -13,6 +13,7 @@ from markharness_hooks.cli.options import (
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.report.findings_text import describe_range
+from markharness_hooks.report.impact_text import MOST_TRAILERS_SHOWN, render_impact
 from markharness_hooks.report.selection import SELECTORS
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.text import listed
@@ -48,7 +49,8 @@ def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
         uncommitted = workspace.working_files() if arguments.worktree else None
         branch = open_branch(workspace, arguments.base, arguments.head, uncommitted=uncommitted, one_project=True)
-        report = impact_report(branch.assessment(branch.projects[0]))
+        assessment = branch.assessment(branch.projects[0])
+        report = impact_report(assessment, MOST_TRAILERS_SHOWN if arguments.format == "text" else None)
         _print(report, branch, arguments)
     return int(arguments.fail_on_findings and has_findings(report))
 
@@ -57,8 +59,6 @@ def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
     if arguments.select:
         _print_selection(report["affected_cases"], branch, arguments.select)
     elif arguments.format == "text":
-        from markharness_hooks.report.impact_text import render_impact
-
         print_text(render_impact(report, describe_range(branch.range), style_for(arguments)))
     elif arguments.format == "json":
         from markharness_hooks.report.json_output import render_json
