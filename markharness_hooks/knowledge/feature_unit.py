@@ -72,6 +72,18 @@ class FeatureUnit(KnowledgeUnit):
     def cases(self) -> list[Case]:
         return [case for paths in self.layout.values() for path in paths if (case := self.case_at(path))]
 
+    @cached_property
+    def case_ids(self) -> dict[str, str]:
+        """By scenario file, for all that have ids, usable or not. Far cheaper than the cases themselves."""
+        ids = {path: name for path in self.placed if (name := self.files[path].fields.get("id"))}
+        return {
+            path: case_id(ids[self.feature_path], ids[behavior], ids[path])
+            for behavior, paths in self.layout.items()
+            if self.feature_path in ids and behavior in ids
+            for path in paths
+            if path in ids
+        }
+
     def case_at(self, path: str) -> Case | None:
         """None unless that scenario and its parents are in their places and usable."""
         if path not in self._cases:
@@ -111,7 +123,7 @@ class FeatureUnit(KnowledgeUnit):
         if column == "link":
             return sorted({uid for file in self.files.values() for uid in file.fields.get("requirement_uids", ())})
         if column == "case_id":
-            return [case.id for case in self.cases]
+            return list(self.case_ids.values())
         if column == "case_uid":
             uids = (self.files[path].fields.get("uid") for paths in self.layout.values() for path in paths)
             return [case_uid(uid) for uid in uids if uid]
@@ -127,7 +139,7 @@ class FeatureUnit(KnowledgeUnit):
         for behavior_path, scenario_paths in self.layout.items():
             yield from self._sibling_faults(behavior_path, "behavior", scenario_paths)
             behavior = self.files[behavior_path].fields
-            for path in (path for path in scenario_paths if not self.case_at(path) and "procedures" in behavior):
+            for path in scenario_paths if "procedures" in behavior else ():
                 for route, name in unknown_uses(self.files[path].fields, behavior)[: limits.FAULTS_PER_FILE]:
                     yield path, _unknown_procedure(route, name, list(behavior["procedures"]))
 

@@ -114,7 +114,8 @@ class Snapshot:
         """By case id or case UID. More than one only where `validate` finds a duplicate."""
         if name.startswith("tc-"):
             units = self.feature_units.units_that_may_hold("case_id", [name])
-            return [case for unit in units for case in unit.cases if case.id == name]
+            cases = (unit.case_at(path) for unit in units for path, each in unit.case_ids.items() if each == name)
+            return list(filter(None, cases))
         uid = name.lower()
         units = self.feature_units.units_that_may_hold("case_uid", [uid]) if len(uid) == _UUID_LENGTH else []
         return [case for unit in units for case in unit.cases if case.uid == uid]
