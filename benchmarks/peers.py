@@ -20,7 +20,7 @@ def measure_peers(stopwatch, project, repo, folder):
     repo.write(".git/message", project.edit(of_case=True)[2])
     every_file = list(_schema_checks(checker, repo, folder))
     one_file = [*every_file[-1][:3], every_file[-1][-1]]
-    lint_message = [gitlint, "--msg-filename", ".git/message"]
+    lint_message = [gitlint, "--ignore=body-max-line-length", "--msg-filename", ".git/message"]
     for name, where, commands, runs in (
         ("`gitlint`, the same message", repo, [lint_message], 5),
         ("`check-jsonschema`, one file", repo, [one_file], 5),

@@ -95,6 +95,7 @@ def main():
         print(f"Measuring {project.name}", file=sys.stderr)
         for row, cell, is_within in measure(stopwatch, scripts / "markharness-hooks", project, arguments):
             table[row][project.name] = cell if is_within else f"{cell} (over)"
+            print(f"  {row}: {table[row][project.name]}", file=sys.stderr)
             missed |= not is_within
     print(f"| Floors | {' | '.join(project.name for project in projects)} | Limits |")
     print("|---|" + "--:|" * (len(projects) + 1))

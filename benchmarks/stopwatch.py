@@ -8,7 +8,7 @@ import venv
 from contextlib import suppress
 from pathlib import Path
 
-_PATIENCE_SECONDS = 240
+_PATIENCE_SECONDS = 120
 
 
 class GaveUp(Exception):

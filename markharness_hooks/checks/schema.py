@@ -7,12 +7,13 @@ from markharness_hooks import limits
 from markharness_hooks.findings import Finding
 from markharness_hooks.git.trees import SUBMODULE, SYMLINK
 from markharness_hooks.knowledge.faults import Fault
+from markharness_hooks.knowledge.misplaced import skipped_link
 from markharness_hooks.knowledge.paths import MARKER, in_project
 from markharness_hooks.knowledge.places import Places
 from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.knowledge.soundness import (
+    PlacedFile,
     Problem,
-    Record,
     dangling_links,
     later_holders,
     records_in,
@@ -21,7 +22,6 @@ from markharness_hooks.knowledge.soundness import (
     structural_problems,
     unit_problems,
 )
-from markharness_hooks.knowledge.units import skipped_link
 from markharness_hooks.text import did_you_mean, quoted, shared_start, shortened
 
 
@@ -78,7 +78,7 @@ def _axes(project: Snapshot) -> Iterator[Problem]:
     registered = project.axis_units.values("id")
     if ids := repeated(registered):
         units = project.axis_units.units_that_may_hold("id", ids)
-        axes = [Record(unit.path, unit.files[unit.path].oid, unit.fields) for unit in units if unit.fields]
+        axes = [PlacedFile(unit.path, unit.files[unit.path].oid, unit.fields) for unit in units if unit.fields]
         for record, first in later_holders(axes, "id"):
             message = f"the axis {quoted(record.fields['id'])} is also registered by {quoted(first.path)}"
             yield Problem(record.path, record.oid, Fault("duplicate-id", message, "remove one of them", ("id",)))
@@ -163,7 +163,7 @@ def _identities(project: Snapshot) -> Iterator[Problem]:
             yield Problem(path, oid, Fault("identity-mismatch", message, help, ("id",)))
 
 
-def _items(records: Iterator[Record], field: str, wanted: set[str]) -> Iterator[tuple[Record, int, str]]:
+def _items(records: Iterator[PlacedFile], field: str, wanted: set[str]) -> Iterator[tuple[PlacedFile, int, str]]:
     for record in records:
         found = [(record, at, item) for at, item in enumerate(record.fields.get(field, ())) if item in wanted]
         yield from found[: limits.FAULTS_PER_FILE]

@@ -73,6 +73,13 @@ class Files:
             return self._settled([path])[path]
         return self.trees.entry(self.tree, path)
 
+    def children(self, folder: str) -> set[str]:
+        """The paths of what lies directly in a folder. May hold some that are deleted but not yet committed."""
+        prefix = f"{folder}/"
+        names = set(self.trees.children(self.trees.folder(self.tree, folder)))
+        names.update(path[len(prefix) :].partition("/")[0] for path in self._uncommitted if path.startswith(prefix))
+        return {prefix + name for name in names}
+
     def paths_under(self, folder: str) -> list[str]:
         prefix = f"{folder}/" if folder else ""
         paths = {prefix + path for path in self.trees.files(self.trees.folder(self.tree, folder))}

@@ -11,7 +11,8 @@ from markharness_hooks.knowledge.records import EVENT, EVENT_FIELDS, RECORDS, RE
 from markharness_hooks.knowledge.shapes import Record, is_error
 from markharness_hooks.knowledge.yaml_reader import read_yaml
 
-# A fault in any other field of a feature, behavior or scenario cannot change a verdict.
+_FEATURE_KINDS = ("feature", "behavior", "scenario")
+# A fault in any other field of those cannot change a verdict.
 _DECISIVE_FIELDS = frozenset(("id", "uid", "requirement_uids", "procedures", "phases"))
 _NAMING_LINE = re.compile(rb"^(id|uid|source): *[\"']?([\w-]{1,200})", re.MULTILINE)
 _BOM = Fault("upstream-incompatible", "the Rust tool refuses a byte order mark", "save as UTF-8 without a BOM")
@@ -44,8 +45,14 @@ def read_document(kind: str, data: bytes | None) -> tuple[dict[str, Any], list[F
         faults += [EVENT.missing(name) for name in needed if name not in value]
     if faults:
         faults = [fault._replace(blocking=_is_blocking(fault, kind, record, value)) for fault in faults]
-        malformed = {f.route[0] for f in faults if f.route and is_error(f) and f.route[0] in record.fields}
-        value = {name: item for name, item in value.items() if name not in malformed}
+        spoilt = {fault.route[0] for fault in faults if fault.route and is_error(fault)}
+        # A key that is unknown here may be a field of another kind, and must not be taken for it.
+        keeps_unknown = kind not in _FEATURE_KINDS
+        value = {
+            name: item
+            for name, item in value.items()
+            if (name not in spoilt if name in record.fields else keeps_unknown)
+        }
     if data.startswith(codecs.BOM_UTF8):
         faults.append(_BOM)
     return value, _capped(faults)
@@ -78,7 +85,7 @@ def _is_blocking(fault: Fault, kind: str, record: Record, fields: dict[str, Any]
         name = record.meant_by(str(name), fields)
         if name is None or record.fields[name].required:
             return name is not None
-    return name in _DECISIVE_FIELDS or kind not in ("feature", "behavior", "scenario")
+    return name in _DECISIVE_FIELDS or kind not in _FEATURE_KINDS
 
 
 def _capped(faults: list[Fault]) -> list[Fault]:

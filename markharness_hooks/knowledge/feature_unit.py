@@ -7,7 +7,8 @@ from typing import Any, Self
 from markharness_hooks import limits
 from markharness_hooks.knowledge.entities import Case, Entity, case_id, case_uid
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.units import File, KnowledgeUnit, knowledge_kind, legacy_layout
+from markharness_hooks.knowledge.misplaced import legacy_layout
+from markharness_hooks.knowledge.units import File, KnowledgeUnit, knowledge_kind
 from markharness_hooks.text import did_you_mean, listed, quoted
 
 _BEHAVIOR, _SCENARIO = "/behavior.yml", "/scenario.yml"
@@ -121,7 +122,7 @@ class FeatureUnit(KnowledgeUnit):
         if column == "id":
             return [fields["id"] for path in self.placed[:1] if "id" in (fields := self.files[path].fields)]
         if column == "link":
-            return sorted({uid for file in self.files.values() for uid in file.fields.get("requirement_uids", ())})
+            return sorted({uid for path in self.placed for uid in self.files[path].fields.get("requirement_uids", ())})
         if column == "case_id":
             return list(self.case_ids.values())
         if column == "case_uid":
@@ -131,9 +132,9 @@ class FeatureUnit(KnowledgeUnit):
 
     def _faults_between_files(self) -> Iterator[tuple[str, Fault]]:
         yield from super()._faults_between_files()
-        for key in ("requirement", "requirement_ids"):
-            if self.placed and key in self.files[self.feature_path].fields:
-                yield self.feature_path, legacy_layout(f"a feature's `{key}` key belongs to", (key,))
+        for fault in self.files[self.feature_path].faults if self.placed else ():
+            if (key := next(iter(fault.route), None)) in ("requirement", "requirement_ids"):
+                yield self.feature_path, legacy_layout(f"a feature's `{key}` key belongs to", fault.route)
         if self.layout:
             yield from self._sibling_faults(self.feature_path, "feature", list(self.layout))
         for behavior_path, scenario_paths in self.layout.items():

@@ -7,20 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from markharness_hooks.git.trees import FOLDER
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.feature_unit import FeatureUnit, duplicate_id
-from markharness_hooks.knowledge.paths import JOURNAL, in_project
-from markharness_hooks.knowledge.requirement_unit import RequirementUnit
+from markharness_hooks.knowledge.feature_unit import duplicate_id
+from markharness_hooks.knowledge.misplaced import misplaced_in_project
 from markharness_hooks.knowledge.section import Section
 from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.units import KnowledgeUnit, Unit, knowledge_kind, legacy_layout
+from markharness_hooks.knowledge.units import KnowledgeUnit, Unit
 from markharness_hooks.text import quoted
-
-# Ours and the Rust tool's. A record in any other folder of `.markharness/` was meant for `knowledge/`.
-_KNOWN_FOLDERS = frozenset(
-    ("knowledge", "axes", "bindings", "releases", "identity-events", "schema", "generated", "case-definitions")
-) | {"changes", "executions", ".identity-staging", JOURNAL}
 
 
 class Problem(NamedTuple):
@@ -29,7 +22,7 @@ class Problem(NamedTuple):
     fault: Fault
 
 
-class Record(NamedTuple):
+class PlacedFile(NamedTuple):
     path: str
     oid: str
     fields: dict[str, Any]
@@ -50,11 +43,11 @@ def unit_problems(section: Section[Any], *levels: str) -> Iterator[Problem]:
 
 
 def structural_problems(project: Snapshot) -> Iterator[Problem]:
-    yield from _strays(project)
+    yield from (Problem(path, None, fault) for path, fault in misplaced_in_project(project.files, project.root))
     for section in (project.requirement_units, project.feature_units):
         if ids := repeated(section.values("id")):
             units: Iterable[KnowledgeUnit] = section.units_that_may_hold("id", ids)
-            tops = [Record(path, *unit.files[path][1:3]) for unit in units for path in unit.placed[:1]]
+            tops = [PlacedFile(path, *unit.files[path][1:3]) for unit in units for path in unit.placed[:1]]
             for record, first in later_holders(tops, "id"):
                 yield Problem(record.path, record.oid, duplicate_id(record.fields["id"], first.path))
     if uids := repeated(project.requirement_units.values("uid") + project.feature_units.values("uid")):
@@ -69,13 +62,13 @@ def dangling_links(project: Snapshot) -> set[str]:
     return set(project.feature_units.values("link")).difference(project.requirement_units.values("uid"))
 
 
-def records_that_may_hold(project: Snapshot, column: str, values: set[str]) -> Iterator[Record]:
+def records_that_may_hold(project: Snapshot, column: str, values: set[str]) -> Iterator[PlacedFile]:
     for section in (project.requirement_units, project.feature_units):
         yield from records_in(section.units_that_may_hold(column, values))
 
 
-def records_in(units: Iterable[KnowledgeUnit]) -> Iterator[Record]:
-    return (Record(path, *unit.files[path][1:3]) for unit in units for path in unit.placed)
+def records_in(units: Iterable[KnowledgeUnit]) -> Iterator[PlacedFile]:
+    return (PlacedFile(path, *unit.files[path][1:3]) for unit in units for path in unit.placed)
 
 
 def repeated(values: list[str]) -> set[str]:
@@ -84,9 +77,9 @@ def repeated(values: list[str]) -> set[str]:
     return {value for value, count in Counter(values).items() if count > 1}
 
 
-def later_holders(records: Iterable[Record], field: str) -> Iterator[tuple[Record, Record]]:
+def later_holders(records: Iterable[PlacedFile], field: str) -> Iterator[tuple[PlacedFile, PlacedFile]]:
     """Each record whose value in `field` an earlier one has too, with that one."""
-    first: dict[str, Record] = {}
+    first: dict[str, PlacedFile] = {}
     for record in records:
         if (value := record.fields.get(field)) and first.setdefault(value, record) is not record:
             yield record, first[value]
@@ -105,34 +98,3 @@ def _case_id_collisions(project: Snapshot) -> Iterator[Problem]:
                 message = f"the case id {quoted(case.id)} is also that of {quoted(first.path)}"
                 help = "rename one of the scenarios, so that a trailer can tell the cases apart"
                 yield Problem(case.path, case.scenario.oid, Fault("duplicate-case-id", message, help, ("id",), True))
-
-
-def _strays(project: Snapshot) -> Iterator[Problem]:
-    """Knowledge outside the two folders that are read, which would otherwise look like an empty project."""
-    files = project.files
-    knowledge = in_project(project.root, "knowledge")
-    homes = [in_project(project.root, kind.FOLDER) for kind in (RequirementUnit, FeatureUnit)]
-    for folder in (knowledge, *homes):
-        if (entry := files.entry(folder)) and entry.mode != FOLDER:
-            message = "this is not a folder, and symlinks and submodules are not followed"
-            yield Problem(folder, None, Fault("misnamed-file", message, "put the folder itself here", (), True))
-    paths = [path for path in files.uncommitted_paths if path.startswith(f"{knowledge}/")]
-    for name, entry in files.trees.children(files.trees.folder(files.tree, knowledge)).items():
-        if (path := f"{knowledge}/{name}") not in homes:
-            paths += files.paths_under(path) if entry.mode == FOLDER else [path]
-    folder = in_project(project.root, "")
-    names = {path[len(folder) :].partition("/")[0] for path in files.uncommitted_paths if path.startswith(folder)}
-    for name in sorted(names.union(files.trees.children(files.trees.folder(files.tree, folder[:-1])))):
-        if name not in _KNOWN_FOLDERS:
-            paths += files.paths_under(folder + name)
-    inside = tuple(f"{home}/" for home in homes)
-    strays = sorted({path for path in paths if not path.startswith(inside) and files.entry(path)})
-    for path in strays:
-        parts = path.removeprefix(f"{knowledge}/").split("/")
-        if parts[1:] == ["requirement.yml"] or parts[-1] == "condition.yml":
-            yield Problem(path, None, legacy_layout("this file's place belongs to"))
-            return
-    for path in strays:
-        if knowledge_kind(path.replace(".yaml", ".yml")):
-            message = "this file is not read: it lies outside `knowledge/requirements/` and `knowledge/features/`"
-            yield Problem(path, None, Fault("orphaned-file", message, "move its folder with `git mv`", (), True))

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
-from markharness_hooks.git.trees import SYMLINK
 from markharness_hooks.knowledge.entities import Entity
 from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.text import nearest, quoted
+from markharness_hooks.knowledge.misplaced import misplaced_in_unit, skipped_link
 
-_YAML_ENDINGS = (".yml", ".yaml", ".yml.txt", ".yaml.txt")
+_KINDS_BY_NAME = {f"{kind}.yml": kind for kind in ("requirement", "feature", "behavior", "scenario")}
 _NO_UID = Fault(
     "missing-uid",
     "there is no `uid`, so a rename loses track of this and no review of it can be recorded",
@@ -115,64 +114,9 @@ class KnowledgeUnit(Unit):
         for path in self.placed:
             if not self.files[path].fields.get("uid") and self.files[path].is_usable:
                 yield path, _NO_UID
-        others = [path for path in self.files if path not in placed]
-        misnamed = {path: fault for path in others if (fault := self._misnamed(path))}
-        yield from misnamed.items()
-        already_blamed = tuple(f"{path.rpartition('/')[0]}/" for path in misnamed if path != self.path)
-        for path in others:
-            if path not in misnamed and self.kind_of(path) and not path.startswith(already_blamed):
-                yield path, self._orphaned(path)
-
-    def _misnamed(self, path: str) -> Fault | None:
-        folder, _, name = path.rpartition("/")
-        if name == "condition.yml":
-            return legacy_layout("`condition.yml` belongs to")
-        ending = next((ending for ending in _YAML_ENDINGS if name.lower().endswith(ending)), "")
-        stem = name.lower().removesuffix(ending)
-        if path == self.path and ending:
-            right = f"{self.RECORD_NAMES[0]}.yml"
-            message = f"{quoted(name)} is not read: each {self.RECORD_NAMES[0]} needs a folder of its own"
-            return Fault("misnamed-file", message, f"move it to {quoted(f'{stem}/{right}')}", blocking=True)
-        if self.kind_of(path):
-            return None
-        meant = stem if stem in self.RECORD_NAMES else None
-        if ending and not meant and not any(f"{folder}/{record}.yml" in self.files for record in self.RECORD_NAMES):
-            meant = nearest(stem, self.RECORD_NAMES)
-        if meant is None:
-            return None
-        message = f"{quoted(name)} is not read: only `{meant}.yml` is"
-        return Fault("misnamed-file", message, f"rename it to `{meant}.yml` with `git mv`", blocking=True)
-
-    @staticmethod
-    def _orphaned(path: str) -> Fault:
-        name = path.rpartition("/")[2]
-        homes = {
-            "requirement.yml": "`knowledge/requirements/<requirement>/`",
-            "feature.yml": "`knowledge/features/<feature>/`",
-            "behavior.yml": "a folder below a `feature.yml`, outside any other behavior",
-            "scenario.yml": "a folder below a `behavior.yml`, outside any other scenario",
-        }
-        message = f"this `{name}` is not read: it belongs in {homes[name]}"
-        return Fault("orphaned-file", message, "move it there, or add the parent's file", blocking=True)
-
-
-def skipped_link(mode: str) -> Fault:
-    message = f"this {'symlink' if mode == SYMLINK else 'submodule'} is not followed"
-    return Fault("skipped-link", message, "move its content here if it is knowledge")
+        if others := [path for path in self.files if path not in placed]:
+            yield from misplaced_in_unit(self.path, others, self.files, self.RECORD_NAMES)
 
 
 def knowledge_kind(path: str) -> str | None:
     return _KINDS_BY_NAME.get(path[path.rfind("/") + 1 :])
-
-
-_KINDS_BY_NAME = {f"{kind}.yml": kind for kind in ("requirement", "feature", "behavior", "scenario")}
-
-
-def legacy_layout(evidence: str, route: tuple[str, ...] = ()) -> Fault:
-    return Fault(
-        "legacy-layout",
-        f"{evidence} the layout before markharness v2, which is not read",
-        "author the knowledge again with `markharness-hooks knowledge reconcile`, and replace `.markharness/schema/`",
-        route,
-        blocking=True,
-    )

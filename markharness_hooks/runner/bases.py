@@ -82,11 +82,10 @@ def _candidates(
     remotes = list(dict.fromkeys(filter(None, (remote, "origin"))))
 
     def first_of(name: str, refs: list[str], origin: str) -> tuple[str, Base]:
+        remote_name, _, rest = name.partition("/")
         for ref in refs:
             if commit := repository.find_commit(ref):
-                return next((name.removeprefix(f"{r}/") for r in remotes if name.startswith(f"{r}/")), name), Base(
-                    ref, commit
-                )
+                return rest if remote_name in remotes else name, Base(ref, commit)
         raise CannotCheck(
             f"{origin} is {quoted(name)}, which names no commit here",
             f"correct it, or {repository.fetch_advice(f'{remotes[0]}/{name}')}",

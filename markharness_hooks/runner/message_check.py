@@ -50,9 +50,8 @@ class _StagedProject:
         knowledge = in_project(project.root, "knowledge/")
         if self._is_merge or not paths:
             return []
-        if not any(path.startswith(knowledge) for path in paths) and not project.requirements_with(
-            "source_path", paths
-        ):
+        is_relevant = any(path.startswith(knowledge) for path in paths)
+        if not (is_relevant or project.requirements_with("source_path", paths)):
             return []
         confirmed = {review[:2] for review in reviews}
         pairs = [pair for pair in Alignment(project, [self.since_head], ()).pairs if not pair.is_new_on_both_sides]
@@ -86,9 +85,8 @@ def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
             lenient = root is not None and owner.amend_would_resolve(trailer)
             findings += judged([check.rejected_in_message(trailer, outcome, file.path, lenient)], config.rules)
         elif is_broken_seal(trailer, outcome):
-            findings += judged(
-                [check.broken_seal(trailer, outcome, file.path, owner.sealed_line(outcome))], config.rules
-            )
+            right_line = owner.sealed_line(outcome)
+            findings += judged([check.broken_seal(trailer, outcome, file.path, right_line)], config.rules)
         else:
             reviews.append(outcome)
             if not (trailer.seal or trailer.is_upstream or config.seal == "off"):

@@ -35,6 +35,10 @@ def summary(repo, *arguments):
         ("FEATURE", R_UID, R_UID[:-1] + "X", ("dangling-link", 2, 20)),
         ("BEHAVIOR", "feature: checkout", "feature: shipping", ("wrong-parent", 2, 10)),
         ("BEHAVIOR", '      - "Sign in."', "      - action: Sign in.", ("invalid-value", 10, 9)),
+        ("A", "uid:", "axis: web\nuid:", ("unknown-key", 12, 1)),
+        ("A", "uid:", "axis:\nuid:", ("unknown-key", 12, 1)),
+        ("A", "uid:", "forked_from: [[a]]\nuid:", ("unknown-key", 12, 1)),
+        ("BEHAVIOR", "uid:", "requirement_uids: {a: b}\nuid:", ("unknown-key", 12, 1)),
         ("A", "behavior: pay", "behavior: quote", ("wrong-parent", 2, 11)),
         ("A", "- use: open-cart", "- open-cart", ("invalid-value", 8, 9)),
         ("A", "- use: open-cart", "- {use: open-cart, action: Go.}", ("invalid-value", 8, 9)),
@@ -119,7 +123,13 @@ def test_folders_may_nest_and_differ_from_ids_and_foreign_files_are_ignored(quic
     quick.git("mv", f"{CHECKOUT}/pay", f"{CHECKOUT}/group/other-name")
     for name in ("README.md", "data.yml", "scenario.yml.orig", "group/other-name/valid-card/scenario-notes.yml"):
         quick.write(f"{CHECKOUT}/{name}", b"\xff[")
-    for name in ("axes/.gitkeep", "knowledge/.gitkeep", "generated/x.yml", "identity-events/.gitkeep"):
+    for name in (
+        "axes/.gitkeep",
+        "knowledge/.gitkeep",
+        "generated/x.yml",
+        "templates/scenario.yml",
+        "identity-events/.gitkeep",
+    ):
         quick.write(f".markharness/{name}", b"\xff[")
     assert quick.run("validate") == (0, "", "")
 

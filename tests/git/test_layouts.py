@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from fixtures.repo import Repo, on_branch
+from markharness_hooks.git import objects
 from tests.support.in_process import quickened
 from tests.support.shop import (
     EXTERNAL,
@@ -39,6 +41,8 @@ def work_on(repo):
 
 def assert_plain_result(repo, *arguments):
     assert states(repo, *arguments) == states(repo, "--worktree", *arguments) == EXPECTED
+    with mock.patch.object(objects, "PYGIT2_PAYS_FROM", 1):
+        assert states(repo, "--no-cache", *arguments) == EXPECTED
     assert rules(repo, "check", *arguments) == ["error[unconfirmed-pair]"] * 2
     blob = repo.git("hash-object", "-w", "--stdin", stdin="[")
     path = repo.file("A").relative_to(repo.path).as_posix()

@@ -56,6 +56,20 @@ def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory
             assert repo.run(*command, "--no-cache") == uncached
 
 
+def test_workers_that_are_spawned_as_on_windows_and_macos_give_the_same_bytes(edited):
+    script = (
+        "import multiprocessing, sys\n"
+        "from markharness_hooks.cli.main import main\n"
+        "from markharness_hooks.knowledge import parallel\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "parallel.PARALLEL_FROM_FILES, parallel._FILES_PER_BATCH, parallel._cores = 0, 2, lambda: 2\n"
+        "parallel.map = None  # No falling back to this process.\n"
+        "sys.exit(main(['validate', '--no-cache']))\n"
+    )
+    edited.edit("A", "label:", "lable:")
+    assert edited.call("python", "-c", script) == edited.run("validate")
+
+
 def test_a_warm_run_parses_only_what_changed(edited):
     edited.run("check")
     change_case(edited)

@@ -1,0 +1,95 @@
+"""Files that were meant as knowledge and would not be read: misnamed, orphaned, linked, or from before v2."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from markharness_hooks.git.files import Files
+from markharness_hooks.git.trees import FOLDER, SYMLINK
+from markharness_hooks.knowledge.faults import Fault, Route
+from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.text import nearest, quoted
+
+_YAML_ENDINGS = (".yml", ".yaml", ".yml.txt", ".yaml.txt")
+_HOMES = {
+    "requirement.yml": "`knowledge/requirements/<requirement>/`",
+    "feature.yml": "`knowledge/features/<feature>/`",
+    "behavior.yml": "a folder below a `feature.yml`, outside any other behavior",
+    "scenario.yml": "a folder below a `behavior.yml`, outside any other scenario",
+}
+# How a folder of `.markharness/` begins if it was meant to be `knowledge/` or to lie in it. Others are foreign.
+_MEANT_AS_KNOWLEDGE = ("know", "requ", "feat")
+
+
+def misplaced_in_unit(
+    unit_path: str, paths: Sequence[str], all_paths: Container[str], record_names: Sequence[str]
+) -> Iterator[tuple[str, Fault]]:
+    """`paths` are the unit's files that are not records in their places."""
+    misnamed = {path: fault for path in paths if (fault := _misnamed(path, unit_path, all_paths, record_names))}
+    yield from misnamed.items()
+    already_blamed = tuple(f"{path.rpartition('/')[0]}/" for path in misnamed if path != unit_path)
+    for path in paths:
+        name = path.rpartition("/")[2]
+        if name in _HOMES and path not in misnamed and not path.startswith(already_blamed):
+            yield path, _orphaned(name, "move it there, or add the parent's file")
+
+
+def misplaced_in_project(files: Files, root: str) -> Iterator[tuple[str, Fault]]:
+    """Knowledge outside the two folders that are read, which would otherwise look like an empty project."""
+    knowledge = in_project(root, "knowledge")
+    homes = (f"{knowledge}/requirements", f"{knowledge}/features")
+    for folder in (knowledge, *homes):
+        if (entry := files.entry(folder)) and entry.mode != FOLDER:
+            message = "this is not a folder, and symlinks and submodules are not followed"
+            yield folder, Fault("misnamed-file", message, "put the folder itself here", blocking=True)
+    beside = (p for p in files.children(in_project(root, "")[:-1]) if _name(p).lower().startswith(_MEANT_AS_KNOWLEDGE))
+    places = sorted({*files.children(knowledge), *beside} - {knowledge, *homes})
+    strays = [path for place in places for path in files.paths_under(place) or [place] if files.entry(path)]
+    for path in strays:
+        if path.removeprefix(f"{knowledge}/").split("/")[1:] == ["requirement.yml"] or _name(path) == "condition.yml":
+            yield path, legacy_layout("this file's place belongs to")
+            return
+    for path in strays:
+        if (name := _name(path).replace(".yaml", ".yml")) in _HOMES:
+            yield path, _orphaned(name, "move it into `knowledge/requirements/` or `knowledge/features/`")
+
+
+def skipped_link(mode: str) -> Fault:
+    message = f"this {'symlink' if mode == SYMLINK else 'submodule'} is not followed"
+    return Fault("skipped-link", message, "move its content here if it is knowledge")
+
+
+def legacy_layout(evidence: str, route: Route = ()) -> Fault:
+    return Fault(
+        "legacy-layout",
+        f"{evidence} the layout before markharness v2, which is not read",
+        "author the knowledge again with `markharness-hooks knowledge reconcile`, and replace `.markharness/schema/`",
+        route,
+        blocking=True,
+    )
+
+
+def _misnamed(path: str, unit_path: str, all_paths: Container[str], record_names: Sequence[str]) -> Fault | None:
+    folder, _, name = path.rpartition("/")
+    if name == "condition.yml":
+        return legacy_layout("`condition.yml` belongs to")
+    ending = next((ending for ending in _YAML_ENDINGS if name.lower().endswith(ending)), "")
+    stem = name.lower().removesuffix(ending)
+    if path == unit_path and ending:
+        message = f"{quoted(name)} is not read: each {record_names[0]} needs a folder of its own"
+        return Fault("misnamed-file", message, f"move it to {quoted(f'{stem}/{record_names[0]}.yml')}", blocking=True)
+    if name in _HOMES:
+        return None
+    meant = stem if stem in record_names else None
+    if ending and not meant and not any(f"{folder}/{record}.yml" in all_paths for record in record_names):
+        meant = nearest(stem, record_names)
+    if meant is None:
+        return None
+    message = f"{quoted(name)} is not read: only `{meant}.yml` is"
+    return Fault("misnamed-file", message, f"rename it to `{meant}.yml` with `git mv`", blocking=True)
+
+
+def _orphaned(name: str, help: str) -> Fault:
+    return Fault("orphaned-file", f"this `{name}` is not read: it belongs in {_HOMES[name]}", help, blocking=True)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
