@@ -23,6 +23,7 @@ LIMITS = {
     "`pins --staged`: one file edited, warm": (2, 5),
     "`impact` over 50 commits, warm": (2, 5),
     "`impact` over 2,000 commits, warm": (5, 10),
+    "The same as JSON, with a sealed trailer for each open pair": (),
     "`validate`, cold": (10, 110),
     "`impact` over 50 commits, cold": (10, 110),
     "`impact` over 2,000 commits, cold": (20, 130),
@@ -55,11 +56,11 @@ def one_round(stopwatch, program, project, repo, *, cold):
         stage_a_case()
         yield timed(*arguments)
         commit()
-    for commits in (50, COMMITS):
+    for commits, *options in ((50,), (COMMITS,), (COMMITS, "--format=json")):
         impact(commits)
         stage_a_case()
         commit()
-        yield impact(commits)
+        yield impact(commits, *options)
     if cold:
         yield from (timed("validate", "--no-cache"), impact(50, "--no-cache"), impact(COMMITS, "--no-cache"))
 
@@ -75,7 +76,7 @@ def measure(stopwatch, program, project, arguments):
         for name, floors in zip(LIMITS, one_round(stopwatch, program, project, repo, cold=cold), strict=False):
             figures[name].append(floors)
     for name, floors in figures.items():
-        yield name, f"{median(floors):.1f}", median(floors) <= LIMITS[name][project.cases > 10_000]
+        yield name, f"{median(floors):.1f}", not LIMITS[name] or median(floors) <= LIMITS[name][project.cases > 10_000]
     yield MEMORY, str(memory), memory < MOST_MEBIBYTES
     if not (project.full or arguments.no_peers):
         yield from ((name, cell, True) for name, cell in measure_peers(stopwatch, project, repo, FOLDER))
@@ -83,8 +84,8 @@ def measure(stopwatch, program, project, arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", default=["1000", "10000", "100000", "10000-full", "100000-full"])
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("sizes", nargs="*", default=["1000", "10000", "10000-full", "100000", "100000-full"])
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--no-peers", action="store_true")
     arguments = parser.parse_args()
     scripts = installed(FOLDER / "markharness-hooks", ".")

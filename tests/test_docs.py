@@ -13,6 +13,7 @@ from markharness_hooks.cli.parser import COMMANDS
 from markharness_hooks.knowledge.config_schema import SCHEMA, parse_config
 from markharness_hooks.report.explanations import rule_texts
 from markharness_hooks.rules import RULES
+from tests.support.automation import documented
 
 ROOT = FIXTURES.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,10 +21,6 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 
 def read(path):
     return (ROOT / path).read_text(encoding="utf-8")
-
-
-def blocks(path, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", read(path))
 
 
 def test_the_generated_pages_are_current():
@@ -51,11 +48,11 @@ def test_every_page_schema_command_and_setting_is_mentioned():
 
 
 def test_the_settings_example_is_valid():
-    assert parse_config(blocks("docs/configuration.md", "yaml")[0].encode(), "hooks.yml")["seal"] == "required"
+    assert parse_config(documented("configuration.md", "yaml", "base:").encode(), "hooks.yml")["seal"] == "required"
 
 
 def test_the_readmes_entry_names_shipped_hooks_at_installed_stages():
-    config = yaml.safe_load(blocks("README.md", "yaml")[0])
+    config = yaml.safe_load(documented("../README.md", "yaml", "default_install"))
     stages = {hook["id"]: hook["stages"][0] for hook in yaml.safe_load(read(".pre-commit-hooks.yaml"))}
     assert {stages[hook["id"]] for hook in config["repos"][0]["hooks"]} == set(config["default_install_hook_types"])
 

@@ -1,7 +1,7 @@
 """The Change Impact report as plain values: its JSON, and what every other format is rendered from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markharness_hooks.analysis.alignment import Alignment, Pair, Side, State
@@ -20,6 +20,7 @@ from markharness_hooks.text import shortened
 PRODUCER = "markharness-hooks"
 # Goes up when the same commits can get another verdict.
 RULE_VERSION = 1
+MOST_TRAILERS_IN_BRIEF = 200
 
 Record = dict[str, Any]
 
@@ -41,15 +42,18 @@ class Assessment(NamedTuple):
     removed_projects: Sequence[str]  # The roots that only a merge base has.
 
 
-def impact_report(assessment: Assessment, most_trailers: int | None = None) -> Record:
-    """With more open pairs than `most_trailers`, none gets its line to paste."""
+def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
+    """`brief` leaves out the cross-references that only programs read, and more trailers than anyone would paste."""
     span, alignment, ledger, unreadable, config_changed, removed_projects = assessment
     project = alignment.project
     structure = Structure(alignment)
     pins = pins_of(project)
     states = Counter(pair.state for pair in alignment.pairs)
-    suggests = most_trailers is None or len(alignment.pairs) - states[State.CONFIRMED] <= most_trailers
-    affected = {case.id: case for case in (*(pair.case for pair in alignment.pairs), *alignment.changed_cases)}
+    suggests = not brief or len(alignment.pairs) - states[State.CONFIRMED] <= MOST_TRAILERS_IN_BRIEF
+    requirements = {
+        r.path: r for r in (*alignment.changed_requirements, *(pair.requirement for pair in alignment.pairs))
+    }
+    feature_ids = None if brief else _add_by_feature(requirements, project, structure)
     paired = {(pair.requirement.uid, pair.case.scenario.uid) for pair in alignment.pairs}
     return {
         "schema_version": 1,
@@ -57,7 +61,7 @@ def impact_report(assessment: Assessment, most_trailers: int | None = None) -> R
         "rule_version": RULE_VERSION,
         "base_commit": span.base,
         "head_commit": WORKTREE if span.ends_uncommitted else span.head,
-        "requirements": _requirements(alignment, structure, suggests),
+        "requirements": _requirements(alignment, requirements.values(), feature_ids, suggests),
         "stale_pins": [_pin(pin, project) for pin in pins if pin.is_stale],
         "rejected_trailers": [
             {"commit": commit.id, "line": shortened(trailer.text, 300), "reason": no.reason, "help": no.help}
@@ -70,7 +74,7 @@ def impact_report(assessment: Assessment, most_trailers: int | None = None) -> R
         "commit_count": len(span.commits),
         "config_changed": config_changed,
         "counts": {state.value: states[state] for state in State},
-        "affected_cases": [_case(affected[case_id]) for case_id in sorted(affected)],
+        **({} if brief else {"affected_cases": _affected_cases(alignment)}),
         "changed_cases": [
             _case(case) | {"path": case.path, "change": _kind(change), "differences": step_differences(case, change)}
             for case in alignment.changed_cases
@@ -99,19 +103,32 @@ def has_findings(report: Mapping[str, Any]) -> bool:
     return bool(open_pairs) or any(pin["severity"] == "error" for pin in pins)
 
 
-def _requirements(alignment: Alignment, structure: Structure, suggests: bool) -> list[Record]:
+def _add_by_feature(requirements: dict[str, Entity], project: Snapshot, structure: Structure) -> dict[str, list[str]]:
+    """Adds those that have a changed feature, and returns the feature ids of all. Both go by path."""
+    feature_paths = [change.after.path for change in structure.changed_features if change.after]
+    linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.links}
+    requirements.update((r.path, r) for r in project.requirements_with("uid", linked))
+    feature_ids = defaultdict(list)
+    for requirement, feature in project.features_of_each(requirements.values()):
+        feature_ids[requirement.path].append(feature.id)
+    return feature_ids
+
+
+def _affected_cases(alignment: Alignment) -> list[Record]:
+    cases = {case.id: case for case in (*(pair.case for pair in alignment.pairs), *alignment.changed_cases)}
+    return [_case(cases[case_id]) for case_id in sorted(cases)]
+
+
+def _requirements(
+    alignment: Alignment, listed: Iterable[Entity], feature_ids: dict[str, list[str]] | None, suggests: bool
+) -> list[Record]:
     project = alignment.project
     pairs = defaultdict(list)
     for pair in alignment.pairs:
-        pairs[pair.requirement.path].append(pair)
-    feature_paths = [change.after.path for change in structure.changed_features if change.after]
-    linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.links}
-    listed = {r.path: r for r in (*alignment.changed_requirements, *project.requirements_with("uid", linked))}
-    feature_ids = defaultdict(list)
-    for requirement, feature in project.features_of_each(listed.values()):
-        feature_ids[requirement.path].append(feature.id)
+        names = {"case_id": pair.case.id} if feature_ids is None else _case(pair.case)
+        pairs[pair.requirement.path].append(names | _pair(pair, project, suggests))
     records = []
-    for requirement in sorted(listed.values(), key=lambda requirement: requirement.id):
+    for requirement in sorted(listed, key=lambda requirement: requirement.id):
         change = alignment.requirement_change(requirement)
         source = project.source_text(requirement) if requirement.is_external else None
         records.append(
@@ -119,8 +136,8 @@ def _requirements(alignment: Alignment, structure: Structure, suggests: bool) ->
             | {
                 "source": requirement.fields["source"],
                 "spec_changed": change is not None,
-                "feature_ids": sorted(feature_ids[requirement.path]),
-                "cases": [_pair(pair, project, suggests) for pair in pairs.get(requirement.path, ())],
+                **({} if feature_ids is None else {"feature_ids": sorted(feature_ids[requirement.path])}),
+                "cases": pairs[requirement.path],
                 "label": project.title_of(requirement),
                 "path": requirement.path,
                 "change": change and _kind(change),
@@ -140,8 +157,6 @@ def _pair(pair: Pair, project: Snapshot, suggests: bool) -> Record:
     case, confirmation = pair.case, pair.confirmed_by
     void = None if confirmation else pair.last_void
     return {
-        "case_id": case.id,
-        "case_uid": case.uid,
         "case_changed": pair.case_change is not None,
         "status": pair.state.value,
         "label": case.label,

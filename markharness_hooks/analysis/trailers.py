@@ -13,6 +13,7 @@ KEY = "Spec-Reviewed"
 REASON = "no-change-required"
 SEAL_DIGITS = 8
 
+_MAY_MATTER = re.compile(rf"(?i)[:=;`~@]|[^ -~]|{REASON}")  # Most lines are prose, which this passes over.
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _KEYED_LINE = re.compile(rf"(?i)([\s*+-]*+(?:\d+[.)]\s++)?)([a-z][^:=;]{{6,18}}?)\s*+([:=;]|(?<=\s)(?={REASON}))(.*)")
 _SEAL_ALONE = re.compile(rf"\s*@\s*([0-9a-fA-F]{{{SEAL_DIGITS}}})")
@@ -52,7 +53,7 @@ def read_message(message: str) -> Message:
     fenced: list[Uncounted] = []
     for number, raw in enumerate(message.removeprefix("\ufeff").split("\n"), 1):
         text = raw.rstrip()
-        if not text:
+        if not _MAY_MATTER.search(text):
             continue
         if marks := _FENCE.fullmatch(text):
             if not fence:

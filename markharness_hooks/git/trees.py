@@ -13,6 +13,7 @@ FOLDER = "40000"
 SYMLINK = "120000"
 SUBMODULE = "160000"
 _ABSENT = "000000"
+_TWO_PROCESSES_FROM = 500
 
 
 class Entry(NamedTuple):
@@ -67,18 +68,26 @@ class Trees:
         return listing
 
     def diff_each(self, steps: Sequence[tuple[str, str]]) -> list[Changes]:
-        """What changes from the first tree of each step to the second, in one call."""
+        """What changes from the first tree of each step to the second."""
         real = [step for step in dict.fromkeys(steps) if step[0] != step[1]]
-        found: dict[tuple[str, str], Changes] = {}
-        if real:
-            request = "".join(f"{before} {after}\n" for before, after in real).encode()
-            options = ("--stdin", "-r", "-z", "--no-renames", "--ignore-submodules=none")
-            output = self._repository.run("diff-tree", *options, stdin=request, needs_index=False)
-            found = dict(_parse_diffs(os.fsdecode(output)))
+        if len(real) < _TWO_PROCESSES_FROM:
+            found = self._diff(real) if real else {}
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor() as pool:
+                first, second = pool.map(self._diff, (real[: len(real) // 2], real[len(real) // 2 :]))
+            found = first | second
         for step in real:
             if step not in found:  # diff-tree passes over a tree that it cannot read.
                 raise CannotCheck(f"cannot obtain the Git trees {step[0]} and {step[1]}", FETCH_HELP)
         return [found[step] if step[0] != step[1] else {} for step in steps]
+
+    def _diff(self, steps: list[tuple[str, str]]) -> dict[tuple[str, str], Changes]:
+        request = "".join(f"{before} {after}\n" for before, after in steps).encode()
+        options = ("--stdin", "-r", "-z", "--no-renames", "--ignore-submodules=none")
+        output = self._repository.run("diff-tree", *options, stdin=request, needs_index=False)
+        return dict(_parse_diffs(os.fsdecode(output)))
 
 
 def changed_entry(raw_diff_header: str) -> Entry | None:

@@ -29,10 +29,11 @@ class FeatureUnit(KnowledgeUnit):
     def with_files(self, files: dict[str, File]) -> Self:
         """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
         other = super().with_files(files)
-        if (edited := self.edited_scenarios(other)) is not None:
-            other._cases = {path: case for path, case in self._cases.items() if path not in edited}
-            if "layout" in vars(self):
-                other.layout = self.layout
+        if "layout" in vars(self) and (edited := self.edited_scenarios(other)) is not None:
+            other.layout, other.placed = self.layout, self.placed
+            other._behaviors = self._behaviors
+            if all(self.files[path].fields.get("id") == files[path].fields.get("id") for path in edited):
+                other.case_ids = self.case_ids
         return other
 
     def edited_scenarios(self, other: "FeatureUnit") -> list[str] | None:

@@ -28,6 +28,8 @@ _Row = Sequence[list[str]]  # What one unit holds in each column.
 
 
 def unit_name(kind: type[Unit], path_in_section: str) -> str:
+    if kind.DEPTH == 1:
+        return path_in_section.partition("/")[0]
     return "/".join(path_in_section.split("/", kind.DEPTH)[: kind.DEPTH])
 
 

@@ -97,7 +97,7 @@ class Section(Generic[U]):
         return self._named(chain(self._index.names, self._differing))
 
     def units_at(self, paths: Iterable[str]) -> list[U]:
-        return self._named(self._name_of(path) for path in paths if path.startswith(self._prefix))
+        return self._named([self._name_of(path) for path in paths if path.startswith(self._prefix)])
 
     def units_that_may_hold(self, column: str, values: Iterable[str]) -> list[U]:
         """At least the units with one of these values in the column; perhaps some that had it at another moment."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from markharness_hooks.analysis import impact
 from markharness_hooks.report.impact_notes import (
     Report,
     is_pressing,
@@ -23,8 +24,6 @@ _STATES = {
     "followed_up": ("warning", "followed up  "),
     "confirmed": ("good", "confirmed    "),
 }
-# Nobody pastes more lines than this from a terminal.
-MOST_TRAILERS_SHOWN = 200
 _DETAIL = " " * 15
 
 
@@ -43,10 +42,13 @@ def render_impact(report: Report, range_description: str, style: Style) -> str:
         lines.append("  After reading the change, repin with `markharness-hooks pins --fix`.")
     lines += section("Trailers", trailer_notes(report, str, abbreviated), style)
     lines += section("Also in this range", other_notes(report, str, abbreviated), style)
+    still_open = report["counts"]["unconfirmed"] + report["counts"]["followed_up"]
     if trailers := open_trailers(report):
         advice = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
         lines += ["", style("strong", advice), "", *trailers]
-    elif (still_open := report["counts"]["unconfirmed"] + report["counts"]["followed_up"]) > MOST_TRAILERS_SHOWN:
+    elif (
+        still_open := report["counts"]["unconfirmed"] + report["counts"]["followed_up"]
+    ) > impact.MOST_TRAILERS_IN_BRIEF:
         advice = f"To confirm the {still_open:,} open pairs, run `markharness-hooks review`, or add `--print`."
         lines += ["", style("strong", advice)]
     elif report["commit_count"] and len(lines) == 2:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from fixtures.repo import PROGRAM, Repo
 from markharness_hooks import limits
-from markharness_hooks.git import objects
+from markharness_hooks.git import objects, trees
 from markharness_hooks.knowledge import documents, parallel, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
@@ -52,6 +52,7 @@ def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory
         with (
             mock.patch.multiple(parallel, PARALLEL_FROM_FILES=6, _FILES_PER_BATCH=2, _cores=lambda: 2),
             mock.patch.object(objects, "PYGIT2_PAYS_FROM", 1),
+            mock.patch.object(trees, "_TWO_PROCESSES_FROM", 2),
         ):
             assert repo.run(*command, "--no-cache") == uncached
 

@@ -1,14 +1,12 @@
 from unittest import mock
 
-from markharness_hooks.cli.commands import impact as command
-from markharness_hooks.report import impact_text
 from tests.support.shop import change_requirement, impact, trailers_in
 
 
 def test_too_many_lines_to_paste_are_left_to_review_and_stay_in_the_json(quick):
     change_requirement(quick), quick.commit()
     assert len(trailers_in(quick.run("impact").out)) == 2
-    with mock.patch.object(command, "MOST_TRAILERS_SHOWN", 1), mock.patch.object(impact_text, "MOST_TRAILERS_SHOWN", 1):
+    with mock.patch("markharness_hooks.analysis.impact.MOST_TRAILERS_IN_BRIEF", 1):
         text = quick.run("impact").out
         assert all(case["trailer"] for case in impact(quick)["requirements"][0]["cases"])
     assert trailers_in(text) == []

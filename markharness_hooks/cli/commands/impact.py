@@ -13,7 +13,7 @@ from markharness_hooks.cli.options import (
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.errors import CannotCheck
 from markharness_hooks.report.findings_text import describe_range
-from markharness_hooks.report.impact_text import MOST_TRAILERS_SHOWN, render_impact
+from markharness_hooks.report.impact_text import render_impact
 from markharness_hooks.report.selection import SELECTORS
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.text import listed
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
         uncommitted = workspace.working_files() if arguments.worktree else None
         branch = open_branch(workspace, arguments.base, arguments.head, uncommitted=uncommitted, one_project=True)
         assessment = branch.assessment(branch.projects[0])
-        report = impact_report(assessment, MOST_TRAILERS_SHOWN if arguments.format == "text" else None)
+        report = impact_report(assessment, brief=arguments.format == "text" and not arguments.select)
         _print(report, branch, arguments)
     return int(arguments.fail_on_findings and has_findings(report))
 
