@@ -46,9 +46,7 @@ def render_impact(report: Report, range_description: str, style: Style) -> str:
     if trailers := open_trailers(report):
         advice = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
         lines += ["", style("strong", advice), "", *trailers]
-    elif (
-        still_open := report["counts"]["unconfirmed"] + report["counts"]["followed_up"]
-    ) > impact.MOST_TRAILERS_IN_BRIEF:
+    elif still_open > impact.MOST_TRAILERS_IN_BRIEF:
         advice = f"To confirm the {still_open:,} open pairs, run `markharness-hooks review`, or add `--print`."
         lines += ["", style("strong", advice)]
     elif report["commit_count"] and len(lines) == 2:
