@@ -36,10 +36,11 @@ docs: $(VENV)/.runtime
 bench: $(VENV)/.runtime
 	$(BIN)/python -m benchmarks.run $(BENCH)
 
+# libFuzzer skips hidden folders below the ones that it is given.
 fuzz: $(VENV)/.fuzz
 	for reader in fuzz/*_reader.py; do \
 	  mkdir -p build/$$reader && $(BIN)/python $$reader -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/fuzz/ \
-	    build/$$reader fixtures/projects || exit 1; \
+	    build/$$reader fixtures/projects/shop/docs fixtures/projects/shop/.markharness || exit 1; \
 	done
 
 live: $(VENV)/.test
