@@ -25,6 +25,8 @@ def offline_environment(home):
         "UV_FIND_LINKS": str(WHEELS),
         "UV_CACHE_DIR": str(home / "uv"),
         "UV_PYTHON_DOWNLOADS": "never",
+        # The wheels suit this Python only, and uv would take the first on `PATH` outside a virtual environment.
+        "UV_PYTHON_SEARCH_PATH": os.pathsep.join([sys.base_prefix, str(Path(sys.base_prefix, "bin"))]),
         "VIRTUALENV_NO_PERIODIC_UPDATE": "1",
         "VIRTUALENV_OVERRIDE_APP_DATA": str(home / "virtualenv"),
         "PRE_COMMIT_HOME": str(home / "pre-commit"),
