@@ -50,7 +50,7 @@ def base_of_push(repository: Repository, projects: Sequence[Snapshot], push: Pus
     """The branch that the push will merge into, so that the hook agrees with the pull request."""
     what_it_adds = Base(None, push.previous and repository.commit(push.previous))
     target = (push.remote_ref or "").removeprefix("refs/heads/")
-    if named and target not in (named, named.partition("/")[2]):
+    if named and target not in (named, named.partition("/")[2], named.removeprefix(f"{push.remote}/")):
         return Base(named, repository.commit(named))
     if named or not target:  # `pre-commit run --from-ref A --to-ref B` names no branch.
         return what_it_adds
@@ -82,10 +82,11 @@ def _candidates(
     remotes = list(dict.fromkeys(filter(None, (remote, "origin"))))
 
     def first_of(name: str, refs: list[str], origin: str) -> tuple[str, Base]:
-        remote_name, _, rest = name.partition("/")
+        # A remote's own name may hold a slash.
+        on_remote = next((name.removeprefix(f"{r}/") for r in remotes if name.startswith(f"{r}/")), name)
         for ref in refs:
             if commit := repository.find_commit(ref):
-                return rest if remote_name in remotes else name, Base(ref, commit)
+                return on_remote, Base(ref, commit)
         raise CannotCheck(
             f"{origin} is {quoted(name)}, which names no commit here",
             f"correct it, or {repository.fetch_advice(f'{remotes[0]}/{name}')}",

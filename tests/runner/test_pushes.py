@@ -8,10 +8,10 @@ from tests.support.in_process import quickened
 from tests.support.shop import change_case, rules_in
 
 
-def push(repo, target, previous):
-    told = {"TO_REF": "HEAD", "FROM_REF": previous, "REMOTE_NAME": "origin", "REMOTE_BRANCH": f"refs/heads/{target}"}
+def push(repo, target, previous, *arguments, remote="origin"):
+    told = {"TO_REF": "HEAD", "FROM_REF": previous, "REMOTE_NAME": remote, "REMOTE_BRANCH": f"refs/heads/{target}"}
     told["LOCAL_BRANCH"] = repo.git("symbolic-ref", "HEAD")
-    return repo.run("alignment", env={f"PRE_COMMIT_{name}": value for name, value in told.items()})
+    return repo.run("alignment", *arguments, env={f"PRE_COMMIT_{name}": value for name, value in told.items()})
 
 
 def test_a_stacked_branch_is_judged_by_where_it_is_pushed(quick):
@@ -42,3 +42,18 @@ def test_the_only_branch_of_a_remote_is_the_base_whatever_its_name(quick):
     assert rules_in(push(quick, "work", "origin/work").out) == ["error[unconfirmed-pair]"]
     quick.git("update-ref", "refs/remotes/origin/trunk", "HEAD~")
     assert push(quick, "work", "origin/work").code == 2
+
+
+@pytest.mark.parametrize("remote", ["origin", "team/shop"])
+@pytest.mark.parametrize("is_option", [False, True])
+def test_a_push_to_the_base_is_judged_by_what_it_adds_whatever_the_remotes_name(quick, remote, is_option):
+    base = f"{remote}/trunk"
+    if not is_option:
+        quick.write(".markharness/hooks.yml", f"base: {base}\n")
+    quick.git("update-ref", f"refs/remotes/{base}", quick.commit())
+    change_case(quick)
+    already_there = quick.commit()
+    quick.commit()
+    arguments = ["--base", base] if is_option else []
+    assert push(quick, "trunk", already_there, *arguments, remote=remote) == (0, "", "")
+    assert rules_in(push(quick, "work", already_there, *arguments, remote=remote).out) == ["error[unconfirmed-pair]"]
