@@ -50,10 +50,6 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
     pins = pins_of(project)
     states = Counter(pair.state for pair in alignment.pairs)
     suggests = not brief or len(alignment.pairs) - states[State.CONFIRMED] <= MOST_TRAILERS_IN_BRIEF
-    requirements = {
-        r.path: r for r in (*alignment.changed_requirements, *(pair.requirement for pair in alignment.pairs))
-    }
-    feature_ids = None if brief else _add_by_feature(requirements, project, structure)
     paired = {(pair.requirement.uid, pair.case.scenario.uid) for pair in alignment.pairs}
     return {
         "schema_version": 1,
@@ -61,7 +57,7 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
         "rule_version": RULE_VERSION,
         "base_commit": span.base,
         "head_commit": WORKTREE if span.ends_uncommitted else span.head,
-        "requirements": _requirements(alignment, requirements.values(), feature_ids, suggests),
+        "requirements": _requirements(alignment, structure, brief=brief, suggests=suggests),
         "stale_pins": [_pin(pin, project) for pin in pins if pin.is_stale],
         "rejected_trailers": [
             {"commit": commit.id, "line": shortened(trailer.text, 300), "reason": no.reason, "help": no.help}
@@ -96,20 +92,26 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
     }
 
 
+def open_pair_count(report: Mapping[str, Any]) -> int:
+    counts: Mapping[str, int] = report["counts"]
+    return counts[State.UNCONFIRMED] + counts[State.FOLLOWED_UP]
+
+
 def has_findings(report: Mapping[str, Any]) -> bool:
     """Whether a pair is not confirmed, or `pins` has an error."""
-    open_pairs = report["counts"][State.UNCONFIRMED] + report["counts"][State.FOLLOWED_UP]
     pins = (*report["stale_pins"], *report["missing_sources"])
-    return bool(open_pairs) or any(pin["severity"] == "error" for pin in pins)
+    return open_pair_count(report) > 0 or any(pin["severity"] == "error" for pin in pins)
 
 
-def _add_by_feature(requirements: dict[str, Entity], project: Snapshot, structure: Structure) -> dict[str, list[str]]:
-    """Adds those that have a changed feature, and returns the feature ids of all. Both go by path."""
+def _linked_from_changed_features(project: Snapshot, structure: Structure) -> Iterable[Entity]:
     feature_paths = [change.after.path for change in structure.changed_features if change.after]
     linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.links}
-    requirements.update((r.path, r) for r in project.requirements_with("uid", linked))
+    return project.requirements_with("uid", linked)
+
+
+def _feature_ids_by_path(project: Snapshot, requirements: Iterable[Entity]) -> dict[str, list[str]]:
     feature_ids = defaultdict(list)
-    for requirement, feature in project.features_of_each(requirements.values()):
+    for requirement, feature in project.features_of_each(requirements):
         feature_ids[requirement.path].append(feature.id)
     return feature_ids
 
@@ -119,13 +121,15 @@ def _affected_cases(alignment: Alignment) -> list[Record]:
     return [_case(cases[case_id]) for case_id in sorted(cases)]
 
 
-def _requirements(
-    alignment: Alignment, listed: Iterable[Entity], feature_ids: dict[str, list[str]] | None, suggests: bool
-) -> list[Record]:
+def _requirements(alignment: Alignment, structure: Structure, *, brief: bool, suggests: bool) -> list[Record]:
     project = alignment.project
+    paired = (pair.requirement for pair in alignment.pairs)
+    linked = () if brief else _linked_from_changed_features(project, structure)
+    listed = {r.path: r for r in (*alignment.changed_requirements, *paired, *linked)}.values()
+    feature_ids = {} if brief else _feature_ids_by_path(project, listed)
     pairs = defaultdict(list)
     for pair in alignment.pairs:
-        names = {"case_id": pair.case.id} if feature_ids is None else _case(pair.case)
+        names = {"case_id": pair.case.id} if brief else _case(pair.case)
         pairs[pair.requirement.path].append(names | _pair(pair, project, suggests))
     records = []
     for requirement in sorted(listed, key=lambda requirement: requirement.id):
@@ -136,7 +140,7 @@ def _requirements(
             | {
                 "source": requirement.fields["source"],
                 "spec_changed": change is not None,
-                **({} if feature_ids is None else {"feature_ids": sorted(feature_ids[requirement.path])}),
+                **({} if brief else {"feature_ids": sorted(feature_ids[requirement.path])}),
                 "cases": pairs[requirement.path],
                 "label": project.title_of(requirement),
                 "path": requirement.path,

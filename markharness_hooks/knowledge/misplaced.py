@@ -1,6 +1,7 @@
 """Files that were meant as knowledge and would not be read: misnamed, orphaned, linked, or from before v2."""
 
 from collections.abc import Container, Iterator, Sequence
+from posixpath import basename, dirname
 
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.trees import FOLDER, SYMLINK
@@ -27,7 +28,7 @@ def misplaced_in_unit(
     yield from misnamed.items()
     already_blamed = tuple(f"{path.rpartition('/')[0]}/" for path in misnamed if path != unit_path)
     for path in paths:
-        name = path.rpartition("/")[2]
+        name = basename(path)
         if name in _HOMES and path not in misnamed and not path.startswith(already_blamed):
             yield path, _orphaned(name, "move it there, or add the parent's file")
 
@@ -40,15 +41,17 @@ def misplaced_in_project(files: Files, root: str) -> Iterator[tuple[str, Fault]]
         if (entry := files.entry(folder)) and entry.mode != FOLDER:
             message = "this is not a folder, and symlinks and submodules are not followed"
             yield folder, Fault("misnamed-file", message, "put the folder itself here", blocking=True)
-    beside = (p for p in files.children(in_project(root, "")[:-1]) if _name(p).lower().startswith(_MEANT_AS_KNOWLEDGE))
+    siblings = files.children(dirname(knowledge))
+    beside = (path for path in siblings if basename(path).lower().startswith(_MEANT_AS_KNOWLEDGE))
     places = sorted({*files.children(knowledge), *beside} - {knowledge, *homes})
     strays = [path for place in places for path in files.paths_under(place) or [place] if files.entry(path)]
     for path in strays:
-        if path.removeprefix(f"{knowledge}/").split("/")[1:] == ["requirement.yml"] or _name(path) == "condition.yml":
+        parts = path.removeprefix(f"{knowledge}/").split("/")
+        if parts[1:] == ["requirement.yml"] or parts[-1] == "condition.yml":
             yield path, legacy_layout("this file's place belongs to")
             return
     for path in strays:
-        if (name := _name(path).replace(".yaml", ".yml")) in _HOMES:
+        if (name := basename(path).replace(".yaml", ".yml")) in _HOMES:
             yield path, _orphaned(name, "move it into `knowledge/requirements/` or `knowledge/features/`")
 
 
@@ -89,7 +92,3 @@ def _misnamed(path: str, unit_path: str, all_paths: Container[str], record_names
 
 def _orphaned(name: str, help: str) -> Fault:
     return Fault("orphaned-file", f"this `{name}` is not read: it belongs in {_HOMES[name]}", help, blocking=True)
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]

@@ -42,7 +42,7 @@ def render_impact(report: Report, range_description: str, style: Style) -> str:
         lines.append("  After reading the change, repin with `markharness-hooks pins --fix`.")
     lines += section("Trailers", trailer_notes(report, str, abbreviated), style)
     lines += section("Also in this range", other_notes(report, str, abbreviated), style)
-    still_open = report["counts"]["unconfirmed"] + report["counts"]["followed_up"]
+    still_open = impact.open_pair_count(report)
     if trailers := open_trailers(report):
         advice = f"To confirm {counted(len(trailers), 'open pair')}, run `markharness-hooks review --amend`, or commit:"
         lines += ["", style("strong", advice), "", *trailers]

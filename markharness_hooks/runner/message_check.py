@@ -50,8 +50,8 @@ class _StagedProject:
         knowledge = in_project(project.root, "knowledge/")
         if self._is_merge or not paths:
             return []
-        is_relevant = any(path.startswith(knowledge) for path in paths)
-        if not (is_relevant or project.requirements_with("source_path", paths)):
+        touches_knowledge = any(path.startswith(knowledge) for path in paths)
+        if not (touches_knowledge or project.requirements_with("source_path", paths)):
             return []
         confirmed = {review[:2] for review in reviews}
         pairs = [pair for pair in Alignment(project, [self.since_head], ()).pairs if not pair.is_new_on_both_sides]
