@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.project import CASES_PER_REQUIREMENT
 from benchmarks.stopwatch import GaveUp, installed
 from fixtures.repo import Repo
-from markharness_hooks.knowledge.records import RECORDS
+from markharness_hooks.formats.knowledge.records import RECORDS
 
 _FILES_PER_CALL = 10_000  # The command line has a limit.
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from fixtures.repo import Repo
-from markharness_hooks.knowledge.entities import case_uid
+from markharness_hooks.formats.knowledge.entities import case_uid
 
 COMMITS = 2000
 CASES_PER_REQUIREMENT = 5

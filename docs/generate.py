@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from markharness_hooks.knowledge.records import RECORDS, SOURCE_FIELDS
-from markharness_hooks.knowledge.shapes import ListOf, MapOf, Record
-from markharness_hooks.report.explanations import rule_texts
+from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
+from markharness_hooks.formats.knowledge.shapes import ListOf, MapOf, Record
+from markharness_hooks.report.findings.explanations import rule_texts
 from markharness_hooks.rules import RULES_BY_CHECK
 
 DOCS = Path(__file__).parent

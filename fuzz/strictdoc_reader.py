@@ -57,12 +57,13 @@ def words(text):
 
 
 def check(data):
-    from markharness_hooks.adapters.strictdoc import StrictDocError, read_nodes
+    from markharness_hooks.formats.documents.node import DocumentError
+    from markharness_hooks.formats.documents.strictdoc import read_nodes
 
     clean = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
         nodes = read_nodes(data)
-    except StrictDocError as error:
+    except DocumentError as error:
         assert 1 <= error.line <= clean.count(b"\n") + 1
         assert len(error.reason) < 80
         return
@@ -98,7 +99,7 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["markharness_hooks"]):
-        import markharness_hooks.adapters.strictdoc  # noqa: F401
+        import markharness_hooks.formats.documents.strictdoc  # noqa: F401
 
     atheris.Setup(sys.argv, check_input)
     atheris.Fuzz()

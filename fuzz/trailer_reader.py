@@ -14,7 +14,7 @@ PIECES = [
 
 
 def check(message):
-    from markharness_hooks.analysis.trailers import read_message
+    from markharness_hooks.formats.trailers import read_message
 
     trailers, uncounted = read_message(message)
     lines = message.removeprefix("\ufeff").split("\n")
@@ -39,7 +39,7 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["markharness_hooks"]):
-        import markharness_hooks.analysis.trailers  # noqa: F401
+        import markharness_hooks.formats.trailers  # noqa: F401
 
     atheris.Setup(sys.argv, check_input)
     atheris.Fuzz()

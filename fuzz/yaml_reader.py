@@ -1,6 +1,6 @@
 """Fuzzes the YAML reader and the records' checks. `make fuzz` runs it under atheris.
 
-Any bytes must give short faults that can be placed, or the values that PyYAML's own composer finds.
+Any bytes must give short problems that can be placed, or the values that PyYAML's own composer finds.
 """
 
 import sys
@@ -9,16 +9,16 @@ import sys
 def check_input(data):
     import yaml
 
-    from markharness_hooks.knowledge.documents import read_document
-    from markharness_hooks.knowledge.faults import Unreadable
-    from markharness_hooks.knowledge.records import RECORDS
-    from markharness_hooks.knowledge.yaml_errors import checked_text
-    from markharness_hooks.knowledge.yaml_reader import read_yaml, spans_of
+    from markharness_hooks.formats.knowledge.record_reader import read_record
+    from markharness_hooks.formats.knowledge.records import RECORDS
+    from markharness_hooks.formats.knowledge.yaml_errors import checked_text
+    from markharness_hooks.formats.knowledge.yaml_reader import read_yaml, spans_of
+    from markharness_hooks.model.problems import Unreadable
 
     for kind in RECORDS:
-        for fault in read_document(kind, data)[1]:
-            assert len(fault.message) + len(fault.help) < 2000
-            assert fault.line > 0 or not fault.route or tuple(fault.route) in spans_of(data)
+        for problem in read_record(kind, data)[1]:
+            assert len(problem.message) + len(problem.help) < 2000
+            assert problem.line > 0 or not problem.route or tuple(problem.route) in spans_of(data)
     try:
         value = read_yaml(data)
     except Unreadable:
@@ -38,7 +38,7 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["markharness_hooks"]):
-        import markharness_hooks.knowledge.documents  # noqa: F401
+        import markharness_hooks.formats.knowledge.record_reader  # noqa: F401
 
     atheris.Setup(sys.argv, check_input)
     atheris.Fuzz()

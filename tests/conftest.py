@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fixtures.repo import Repo, on_branch
-from markharness_hooks.adapters.outcomes import CASE_UID_NAME
+from markharness_hooks.formats.test_reports.outcomes import CASE_UID_NAME
 from tests.support.in_process import quickened
 
 settings.register_profile(

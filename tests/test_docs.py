@@ -10,8 +10,8 @@ import yaml
 from fixtures.repo import FIXTURES
 from markharness_hooks import __version__
 from markharness_hooks.cli.parser import COMMANDS
-from markharness_hooks.knowledge.config_schema import SCHEMA, parse_config
-from markharness_hooks.report.explanations import rule_texts
+from markharness_hooks.project.config_schema import SCHEMA, parse_config
+from markharness_hooks.report.findings.explanations import rule_texts
 from markharness_hooks.rules import RULES
 from tests.support.automation import documented
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from fixtures.repo import FIXTURES, on_branch
-from markharness_hooks.adapters.outcomes import CASE_UID_NAME
+from markharness_hooks.formats.test_reports.outcomes import CASE_UID_NAME
 from tests.support.baselines import assert_matches_baseline, at_path
 from tests.support.shop import rules_in, states_in
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from markharness_hooks.analysis.changes import Change, Comparison, T
 from markharness_hooks.analysis.confirmations import Confirmation
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.project.snapshot import Snapshot
 
 
 class State(StrEnum):

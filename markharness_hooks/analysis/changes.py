@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from markharness_hooks.knowledge.content import native_differs
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.feature_unit import FeatureUnit
-from markharness_hooks.knowledge.requirement_unit import RequirementUnit
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import Doubt
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.knowledge.feature_unit import FeatureUnit
+from markharness_hooks.formats.knowledge.requirement_unit import RequirementUnit
+from markharness_hooks.model.problems import Problem
+from markharness_hooks.project.content import native_differs
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.sources import Doubt
 
 T = TypeVar("T", Entity, Case)
 
@@ -90,11 +90,11 @@ class Comparison:
         return sorted(filter(None, changed))
 
     @cached_property
-    def unreadable_before(self) -> dict[str, Fault]:
+    def unreadable_before(self) -> dict[str, Problem]:
         return self._unreadable(self._requirement_units[0], self._feature_units[0])
 
     @cached_property
-    def unreadable_after(self) -> dict[str, Fault]:
+    def unreadable_after(self) -> dict[str, Problem]:
         return self._unreadable(self._requirement_units[1], self._feature_units[1])
 
     def _trees_differ(self, old: FeatureUnit, new: FeatureUnit) -> bool:
@@ -108,14 +108,14 @@ class Comparison:
         edited = self._edited_scenarios.get(unit.path)
         return unit.cases if edited is None else [unit.case_at(path) for path in edited]
 
-    def _unreadable(self, requirements: list[RequirementUnit], features: list[FeatureUnit]) -> dict[str, Fault]:
+    def _unreadable(self, requirements: list[RequirementUnit], features: list[FeatureUnit]) -> dict[str, Problem]:
         suspects = (
             unit for unit in features if unit.path not in self._edited_scenarios or None in self._cases_of(unit)
         )
-        first: dict[str, Fault] = {}
+        first: dict[str, Problem] = {}
         for unit in (*requirements, *suspects):
-            for path, fault in unit.unreadable():
-                first.setdefault(path, fault)
+            for path, problem in unit.unreadable():
+                first.setdefault(path, problem)
         return dict(sorted(first.items()))
 
     def _requirement_change(self, old: Entity | None, new: Entity | None) -> Change[Entity]:

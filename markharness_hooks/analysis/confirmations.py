@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
-from markharness_hooks.analysis.trailers import Message, Trailer, Uncounted
+from markharness_hooks.formats.trailers import Message, Trailer, Uncounted
 from markharness_hooks.git.ranges import Commit
 from markharness_hooks.text import abbreviated
 
@@ -50,8 +50,8 @@ def commit_facts(message: Message, with_parents: Sequence[Comparison]) -> Commit
         [resolve(trailer, first.after, own_changes) for trailer in message.trailers],
         changed,
         {
-            path: fault.message
-            for path, fault in first.unreadable_after.items()
+            path: problem.message
+            for path, problem in first.unreadable_after.items()
             if not any(path not in c.unreadable_after or path in c.unreadable_before for c in with_parents)
         },
     )

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import PRODUCER, Record
-from markharness_hooks.knowledge.bindings import Binding, bindings_of, reference_status, scope_of
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.project.bindings import Binding, bindings_of, reference_status, scope_of
+from markharness_hooks.project.snapshot import Snapshot
 
 # Goes up when the same commit can get another report.
 RULE_VERSION = 1

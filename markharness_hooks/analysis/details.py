@@ -2,9 +2,9 @@
 
 from markharness_hooks.analysis.coverage import binding_fields
 from markharness_hooks.analysis.impact import Record
-from markharness_hooks.knowledge.bindings import binding_of, bindings_of
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.project.bindings import binding_of, bindings_of
+from markharness_hooks.project.snapshot import Snapshot
 
 
 def requirement_details(project: Snapshot, requirement: Entity) -> Record:

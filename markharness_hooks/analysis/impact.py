@@ -10,11 +10,11 @@ from markharness_hooks.analysis.pins import Pin, pins_of
 from markharness_hooks.analysis.seals import suggested_line
 from markharness_hooks.analysis.structure import Link, Structure
 from markharness_hooks.analysis.wording import requirement_differences, step_differences
-from markharness_hooks.findings import severity_of
+from markharness_hooks.formats.knowledge.entities import Case, Entity
 from markharness_hooks.git.ranges import WORKTREE, Range
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.soundness import dangling_links
+from markharness_hooks.model.findings import severity_of
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import dangling_links
 from markharness_hooks.text import shortened
 
 PRODUCER = "markharness-hooks"

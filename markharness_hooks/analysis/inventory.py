@@ -4,10 +4,10 @@ from markharness_hooks.analysis.coverage import gaps_of
 from markharness_hooks.analysis.impact import PRODUCER, Record
 from markharness_hooks.analysis.pins import Pin, pins_of
 from markharness_hooks.analysis.wording import wording_of
-from markharness_hooks.knowledge.bindings import bindings_of
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import source_key
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.project.bindings import bindings_of
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.sources import source_key
 from markharness_hooks.text import collapsed, shortened
 
 RECORD_KIND = "inventory"

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from markharness_hooks.analysis.alignment import Pair, State
 from markharness_hooks.analysis.coverage import gaps_of
 from markharness_hooks.analysis.pins import pins_of
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import severity_of
+from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.git.ranges import Range
-from markharness_hooks.knowledge.entities import Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import severity_of
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.rules import is_above_note
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markharness_hooks.knowledge.discovery import project_roots, strictdoc_files
-from markharness_hooks.knowledge.entities import Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import Doubt, SourceText
+from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.project.discovery import project_roots, strictdoc_files
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.sources import Doubt, SourceText
 
 
 class Pin(NamedTuple):

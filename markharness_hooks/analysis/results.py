@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from markharness_hooks.adapters.outcomes import Outcome, ReportedTest, worst
 from markharness_hooks.analysis.impact import PRODUCER, Record
-from markharness_hooks.knowledge.bindings import Binding, bindings_of, scope_of
-from markharness_hooks.knowledge.entities import Case
-from markharness_hooks.knowledge.names import cases_meant_by
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.formats.test_reports.outcomes import Outcome, ReportedTest, worst
+from markharness_hooks.project.bindings import Binding, bindings_of, scope_of
+from markharness_hooks.project.names import cases_meant_by
+from markharness_hooks.project.snapshot import Snapshot
 
 NOT_RUN = "not_run"
 

@@ -2,10 +2,10 @@
 
 import hashlib
 
-from markharness_hooks.analysis.trailers import SEAL_DIGITS, trailer_line, upstream_trailer_line
-from markharness_hooks.knowledge.config import Config
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.trailers import SEAL_DIGITS, trailer_line, upstream_trailer_line
+from markharness_hooks.project.config import Config
+from markharness_hooks.project.snapshot import Snapshot
 
 # Spelt out, so that a change of the defaults cannot reach a seal.
 _SETTINGS = Config(granularity="node", ignore_fields=("related_issues",))
@@ -24,7 +24,7 @@ def why_unconfirmable(project: Snapshot, requirement: Entity, case: Case) -> tup
     if requirement.is_external and project.source_text(requirement).oid is None:
         return (
             f"the source file of `{requirement.id}` is missing",
-            "run `markharness-hooks pins` and mend that first",
+            "run `markharness-hooks pins` and fix that first",
         )
     return None
 

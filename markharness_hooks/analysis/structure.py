@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.changes import Change, Comparison
-from markharness_hooks.knowledge.entities import Case, Entity
+from markharness_hooks.formats.knowledge.entities import Case, Entity
 
 _V = TypeVar("_V")
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.seals import seal_of, suggested_line, why_unconfirmable
-from markharness_hooks.analysis.trailers import Trailer, trailer_line
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.trailers import Trailer, trailer_line
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import counted, did_you_mean, listed, quoted
 
 _MOST_SUGGESTIONS = 50
@@ -130,7 +130,7 @@ def _unknown(
         known = project.feature_units.values("case_id")
     else:
         known = project.requirement_units.values("id")
-    if "blocking" in (*project.requirement_units.values("faults"), *project.feature_units.values("faults")):
+    if "blocking" in (*project.requirement_units.values("problems"), *project.feature_units.values("problems")):
         otherwise = "some files cannot be read, and it may be in one of them: run `markharness-hooks validate`"
     else:
         otherwise = f"the linked ones are {listed(partners)}" if partners else _FORM

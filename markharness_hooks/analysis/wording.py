@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from markharness_hooks.analysis.alignment import Side
-from markharness_hooks.knowledge.content import node_content
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import Sources
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.project.content import node_content
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.sources import Sources
 from markharness_hooks.text import collapsed, counted, shared_start, shortened
 
 _LONGEST_VALUE = 4000

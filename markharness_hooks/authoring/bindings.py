@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from markharness_hooks.authoring.working_copy import WorkingCopy
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.authoring.yaml_text.emit import emit_record
-from markharness_hooks.knowledge.bindings import Binding, binding_record, scope_record
-from markharness_hooks.knowledge.documents import read_document
-from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.formats.knowledge.record_reader import read_record
+from markharness_hooks.project.bindings import Binding, binding_record, scope_record
 from markharness_hooks.text import printable
 
 
@@ -35,10 +35,10 @@ def _replace(copy: WorkingCopy, kind: str, name: str, fields: Mapping[str, Any])
     data = emit_record(fields)
     earlier: dict[str, Any] = {}
     if (original := copy.writes.read(path)) is not None:
-        earlier, faults = read_document(kind, original)
-        if not faults and earlier == read_document(kind, data)[0]:
+        earlier, problems = read_record(kind, original)
+        if not problems and earlier == read_record(kind, data)[0]:
             data = original
-        elif b"#" in original and all(fault.rule == "unknown-key" for fault in faults if fault.blocking):
+        elif b"#" in original and all(problem.rule == "unknown-key" for problem in problems if problem.blocking):
             data = edit_fields(original, dict.fromkeys(earlier) | dict(fields), list(fields), path=path)
     copy.writes.write(path, data)
     return Written(path, data != original, earlier)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.bindings import LONGEST_NAME
-from markharness_hooks.knowledge.entities import Case
-from markharness_hooks.knowledge.names import case_hint
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.project.bindings import LONGEST_NAME
+from markharness_hooks.project.names import case_hint
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import listed, quoted
 

@@ -4,15 +4,15 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.entities import Entity, case_id
-from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.places import Places
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.soundness import blocking_problems
+from markharness_hooks.formats.knowledge.entities import Entity, case_id
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.project.places import Places
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import blocking_problems
 
 KINDS = ("requirement", "feature", "behavior", "scenario")
-# These hide no file from the tree, and a write may be the way to mend them.
+# These hide no file from the tree, and a write may be the way to fix them.
 _TOLERATED = ("legacy-layout", "duplicate-id", "duplicate-case-id", "unknown-procedure")
 
 
@@ -101,12 +101,12 @@ class Tree:
         return element
 
     def require_whole(self) -> None:
-        problems = [each for each in blocking_problems(self._project) if each.fault.rule not in _TOLERATED]
+        problems = [each for each in blocking_problems(self._project) if each.problem.rule not in _TOLERATED]
         if problems:
             places = Places(self._project.files.repository.objects)
             raise Refused(
                 "some knowledge files cannot be read, so a write could duplicate or miss what they hold",
-                "mend them first; `markharness-hooks validate` shows every fault",
+                "fix them first; `markharness-hooks validate` shows every problem",
                 [places.finding(*problem) for problem in sorted(problems, key=lambda each: each.path)],
             )
 

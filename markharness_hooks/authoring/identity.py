@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from markharness_hooks.authoring.yaml_text.emit import emit_record
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge import records
-from markharness_hooks.knowledge.event_unit import EventUnit
-from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.shapes import is_error
+from markharness_hooks.formats.knowledge import records
+from markharness_hooks.formats.knowledge.event_unit import EventUnit
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.formats.knowledge.shapes import is_error
+from markharness_hooks.model.errors import Refused
 
 
 class EventFile(NamedTuple):
@@ -29,7 +29,7 @@ def new_uid() -> str:
 
 
 def is_ulid(text: str) -> bool:
-    return not any(map(is_error, records.ULID.faults(text)))
+    return not any(map(is_error, records.ULID.problems(text)))
 
 
 def issued_event(kind: str, entity_uid: str, entity_id: str) -> EventFile:

@@ -9,14 +9,14 @@ from markharness_hooks.authoring.identity import new_uid
 from markharness_hooks.authoring.saving import events_of, record_identity, save
 from markharness_hooks.authoring.working_copy import Notify, WorkingCopy, open_working_copy
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
-from markharness_hooks.knowledge.records import RECORDS
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.soundness import records_in, repeated
+from markharness_hooks.formats.knowledge.records import RECORDS
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import records_in, repeated
 from markharness_hooks.runner.workspace import Workspace
 
 
 def repair_identities(workspace: Workspace, project: Snapshot, notify: Notify) -> bool:
-    """Returns whether a file changed. A project with nothing to mend is not even locked."""
+    """Returns whether a file changed. A project with nothing to fix is not even locked."""
     if not write_pending(Path(workspace.location(project.root))) and not any(_gaps(project, Tree(project))):
         return False
     with open_working_copy(workspace, project.root, notify) as copy:

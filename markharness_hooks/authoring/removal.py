@@ -5,9 +5,9 @@ from typing import NamedTuple
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.saving import Saved, save
 from markharness_hooks.authoring.working_copy import WorkingCopy
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.entities import case_uid
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import case_uid
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import did_you_mean, listed, quoted
 
 

@@ -9,14 +9,14 @@ from markharness_hooks.authoring.identity import issued_event, renamed_event
 from markharness_hooks.authoring.working_copy import WorkingCopy
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.documents import read_document
-from markharness_hooks.knowledge.entities import Entity
-from markharness_hooks.knowledge.event_unit import EventUnit
-from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.records import RECORDS
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.formats.knowledge.event_unit import EventUnit
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.formats.knowledge.record_reader import read_record
+from markharness_hooks.formats.knowledge.records import RECORDS
+from markharness_hooks.model.errors import Refused
 from markharness_hooks.progress import progress
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import quoted
 
 
@@ -92,7 +92,7 @@ def _create(copy: WorkingCopy, element: Element) -> Saved:
 
 def _update(copy: WorkingCopy, element: Element, stored: Entity) -> Saved:
     original = copy.read_listed(element.path)
-    if read_document(element.kind, original)[0] != stored.fields:
+    if read_record(element.kind, original)[0] != stored.fields:
         raise StalePlan(
             f"{quoted(stored.path)} changed while this command ran, or Git is told to overlook changes to it",
             "run the command again; if that does not help, see whether `git ls-files -v` marks it with `h` or `S`",

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from markharness_hooks.authoring.disk.transaction import Transaction, write_pending
-from markharness_hooks.errors import Refused
+from markharness_hooks.formats.knowledge.file_units import AxisUnit
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.formats.knowledge.record_reader import read_record
+from markharness_hooks.formats.knowledge.units import knowledge_kind
 from markharness_hooks.git.program import failure
-from markharness_hooks.knowledge.documents import read_document
-from markharness_hooks.knowledge.file_units import AxisUnit
-from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.units import knowledge_kind
+from markharness_hooks.model.errors import Refused
 from markharness_hooks.progress import progress
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.workspace import Workspace
 from markharness_hooks.text import quoted
 
@@ -69,7 +69,7 @@ class WorkingCopy:
         """No check reads these, but a write must neither replace them nor take their ids."""
         top = self.project.files.repository.top
         return [
-            IgnoredRecord(kind, path, read_document(kind, file.read_bytes())[0])
+            IgnoredRecord(kind, path, read_record(kind, file.read_bytes())[0])
             for path in self.ignored_paths
             if (kind := knowledge_kind(path) or AxisUnit.kind_of(path)) and (file := Path(top, path)).is_file()
         ]
@@ -80,7 +80,7 @@ class WorkingCopy:
             return []
         answer = self.project.files.repository.attempt("check-ignore", "--no-index", "-z", "--stdin", stdin=request)
         if answer.returncode > 1:
-            raise failure(answer.stderr, "`git check-ignore` failed", "mend that, and run the command again")
+            raise failure(answer.stderr, "`git check-ignore` failed", "fix that, and run the command again")
         return [path.removeprefix("./") for path in os.fsdecode(answer.stdout).split("\0")[:-1]]
 
 

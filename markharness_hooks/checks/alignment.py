@@ -6,11 +6,11 @@ from markharness_hooks.analysis.alignment import Pair, State
 from markharness_hooks.analysis.impact import Assessment
 from markharness_hooks.analysis.seals import suggested_line, why_unconfirmable
 from markharness_hooks.analysis.structure import Structure
-from markharness_hooks.findings import Finding, Place
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.paths import CONFIG, MARKER, in_project
-from markharness_hooks.knowledge.places import Places
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.knowledge.paths import CONFIG, MARKER, in_project
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.project.places import Places
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import abbreviated, counted, listed, printable, quoted
 
 
@@ -30,7 +30,7 @@ def check(assessment: Assessment) -> Iterator[Finding]:
         yield Finding("new-pairs", message, "nothing to do; `markharness-hooks impact` lists them")
     for commit, path, reason in assessment.unreadable:
         message = f"this file counts as absent in {abbreviated(commit)}: {reason}"
-        help = "nothing to mend now; a pair that it belongs to needs a trailer"
+        help = "nothing to fix now; a pair that it belongs to needs a trailer"
         yield Finding("unreadable-history", message, help, Place(path, commit=commit))
     for root in assessment.removed_projects:
         message = "this project was removed or moved, so its pairs were not compared"

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from markharness_hooks.analysis.pins import Pin, pins_of
-from markharness_hooks.findings import Finding, Place
+from markharness_hooks.formats.knowledge.paths import to_root
 from markharness_hooks.git.trees import FOLDER, SUBMODULE, SYMLINK
-from markharness_hooks.knowledge.discovery import strictdoc_files
-from markharness_hooks.knowledge.paths import to_root
-from markharness_hooks.knowledge.places import Places
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.soundness import Problem, unit_problems
-from markharness_hooks.knowledge.sources import Doubt, is_blob_id, source_key
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.project.discovery import strictdoc_files
+from markharness_hooks.project.places import Places
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import FileProblem, unit_problems
+from markharness_hooks.project.sources import Doubt, is_blob_id, source_key
 from markharness_hooks.text import abbreviated, counted, did_you_mean, quoted
 
 _FIX = "markharness-hooks pins --fix"
@@ -38,7 +38,7 @@ def check(project: Snapshot) -> Iterator[Finding]:
         yield Finding(
             "unknown-source-key",
             message,
-            "mend the document; `strictdoc export` shows more",
+            "fix the document; `strictdoc export` shows more",
             Place(path, 1, 1),
         )
     for path, pins in sorted(behind.items()):
@@ -46,11 +46,11 @@ def check(project: Snapshot) -> Iterator[Finding]:
         yield Finding("pin-behind", message, f"nothing to do; `{_FIX} --all` would repin them", Place(path, 1, 1))
 
 
-def _unreadable_requirements(project: Snapshot) -> Iterator[Problem]:
+def _unreadable_requirements(project: Snapshot) -> Iterator[FileProblem]:
     """Any of them may have a stale pin, unless it is known to be native."""
     for problem in unit_problems(project.requirement_units, "blocking"):
         [unit] = project.requirement_units.units_at([problem.path])
-        if problem.fault.blocking and unit.files[problem.path].fields.get("source") != "native":
+        if problem.problem.blocking and unit.files[problem.path].fields.get("source") != "native":
             yield problem
 
 

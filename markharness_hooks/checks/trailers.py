@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from markharness_hooks.analysis.alignment import Pair
 from markharness_hooks.analysis.confirmations import BROKEN_SEAL, Ledger
 from markharness_hooks.analysis.targets import Rejection, Review
-from markharness_hooks.analysis.trailers import Trailer, Uncounted
-from markharness_hooks.findings import Finding, Place
+from markharness_hooks.formats.trailers import Trailer, Uncounted
+from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.rules import Severity
 from markharness_hooks.text import counted, listed, shortened
 
@@ -15,7 +15,7 @@ _REVIEW = "markharness-hooks review --amend"
 
 
 def check_history(ledger: Ledger) -> Iterator[Finding]:
-    """What is committed is never an error: it could only be mended by rewriting history."""
+    """What is committed is never an error: it could only be fixed by rewriting history."""
     for commit, trailer, rejection in ledger.rejected:
         yield rejected(rejection, _line(trailer, commit=commit.id))._replace(severity=Severity.WARNING)
     for commit, line in ledger.uncounted:

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser
 
 from markharness_hooks.cli.output import print_notice
+from markharness_hooks.formats.knowledge.paths import LOCK, in_project
 from markharness_hooks.git.files import Files
-from markharness_hooks.knowledge.paths import LOCK, in_project
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from markharness_hooks.cli.output import prepare_streams, report_stop
 from markharness_hooks.cli.parser import parse_arguments
-from markharness_hooks.errors import CannotCheck, Stop
+from markharness_hooks.model.errors import CannotCheck, Stop
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("MARKHARNESS_HOOKS_TRACEBACK"):
             raise
         if isinstance(error, OSError):
-            return report_stop(CannotCheck(str(error), "mend that, and run the command again"), arguments)
+            return report_stop(CannotCheck(str(error), "fix that, and run the command again"), arguments)
         help = "this is a bug; please report it with the output under `MARKHARNESS_HOOKS_TRACEBACK=1`"
         return report_stop(CannotCheck(f"internal error: {type(error).__name__}: {error}"[:300], help), arguments)
 

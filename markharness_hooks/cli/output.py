@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from typing import TextIO
 
-from markharness_hooks.errors import Stop
+from markharness_hooks.model.errors import Stop
 from markharness_hooks.report.style import Style
 
 
@@ -44,7 +44,7 @@ def print_notice(text: str) -> None:
 def report_stop(stop: Stop, arguments: Namespace | None) -> int:
     style = style_for(arguments, sys.stderr)
     if stop.findings:
-        from markharness_hooks.report.findings_text import finding_lines
+        from markharness_hooks.report.findings.text import finding_lines
 
         print_notice("".join("\n".join(finding_lines(finding, style)) + "\n\n" for finding in stop.findings)[:-1])
     print_notice(f"{style('error', 'error:')} {style(None, stop.message)}")

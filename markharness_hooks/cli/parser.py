@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from markharness_hooks import __version__
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import did_you_mean, quoted
 
 PROGRAM = "markharness-hooks"

@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from markharness_hooks.cli.output import print_document, print_notice, print_text, report_stop, style_for
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Verdict
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Verdict
 from markharness_hooks.progress import person_is_watching
-from markharness_hooks.report.findings_text import describe_range, render_findings
+from markharness_hooks.report.findings.text import describe_range, render_findings
 
 
 def print_verdict(verdict: Verdict, arguments: Namespace) -> int:
@@ -24,13 +24,13 @@ def print_verdict(verdict: Verdict, arguments: Namespace) -> int:
 
 def _for_programs(verdict: Verdict, format_name: str) -> str:
     if format_name == "github":
-        from markharness_hooks.report.annotations import render_annotations
+        from markharness_hooks.report.findings.annotations import render_annotations
 
         return render_annotations(verdict)
     from markharness_hooks.report.json_output import findings_record, render_json
 
     if format_name == "sarif":
-        from markharness_hooks.report.sarif import sarif_log
+        from markharness_hooks.report.findings.sarif import sarif_log
 
         return render_json(sarif_log(verdict))
     return render_json(findings_record(verdict))

@@ -4,16 +4,16 @@ import os
 import stat
 from collections.abc import Callable, Collection
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.program import output_of
 from markharness_hooks.git.repository import Repository
-from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, Entry, Trees, changed_entry
+from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, TreeEntry, Trees, changed_entry
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 _DIFF_INDEX = ("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty")
 _LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _UNHASHED = "unhashed"
-_UNMERGED = Entry("unmerged", "")
+_UNMERGED = TreeEntry("unmerged", "")
 
 
 class Files:
@@ -49,7 +49,7 @@ class Files:
             if entry is _UNMERGED:
                 changes[path] = _entry_on_disk(repository, path)
             elif entry and not entry.oid.strip("0"):
-                changes[path] = Entry(entry.mode, _UNHASHED)
+                changes[path] = TreeEntry(entry.mode, _UNHASHED)
         for path in os.fsdecode(untracked).split("\0")[:-1]:
             changes[path.rstrip("/")] = _entry_on_disk(repository, path)
         return cls(repository, head.trees, head.tree, changes)
@@ -68,7 +68,7 @@ class Files:
     def uncommitted_under(self, folder: str) -> Changes:
         return self._settled([path for path in self._uncommitted if path.startswith(f"{folder}/")])
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> TreeEntry | None:
         if path in self._uncommitted:
             return self._settled([path])[path]
         return self.trees.entry(self.tree, path)
@@ -107,7 +107,7 @@ class Files:
                 committed = self.trees.entry(self.tree, path)
                 self._uncommitted[path] = committed if committed and committed.mode == entry.mode else entry
         for path, oid in zip(unhashed, hash_working_files(self.repository, list(unhashed)), strict=True):
-            self._uncommitted[path] = Entry(unhashed[path], oid)
+            self._uncommitted[path] = TreeEntry(unhashed[path], oid)
             committed = self.trees.entry(self.tree, path)
             if committed is None or committed.oid != oid:
                 self.repository.objects.on_disk[oid] = path
@@ -131,11 +131,11 @@ def _index_changes(output: bytes) -> Changes:
     }
 
 
-def _entry_on_disk(repository: Repository, path: str) -> Entry | None:
+def _entry_on_disk(repository: Repository, path: str) -> TreeEntry | None:
     try:
         mode = os.lstat(os.path.join(repository.top, path)).st_mode
     except OSError:
         return None
     if stat.S_ISREG(mode):
-        return Entry("100755" if mode & stat.S_IXUSR else "100644", _UNHASHED)
-    return Entry(SYMLINK if stat.S_ISLNK(mode) else SUBMODULE, _UNHASHED)
+        return TreeEntry("100755" if mode & stat.S_IXUSR else "100644", _UNHASHED)
+    return TreeEntry(SYMLINK if stat.S_ISLNK(mode) else SUBMODULE, _UNHASHED)

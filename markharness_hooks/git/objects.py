@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any, cast
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.program import failure, run_git, start_git
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 if TYPE_CHECKING:

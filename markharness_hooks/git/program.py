@@ -2,7 +2,7 @@
 
 import subprocess
 
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import collapsed, shortened
 
 FETCH_HELP = (

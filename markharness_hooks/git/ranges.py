@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.program import output_of
 from markharness_hooks.git.repository import Repository
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import abbreviated, quoted
 
 # The id of the pretended commit that holds the uncommitted files.
@@ -17,7 +17,7 @@ _DEEPEN = "get the history with `git fetch --unshallow` (with actions/checkout, 
 
 
 class IncompleteHistory(CannotCheck):
-    """Fetching more of a shallow clone would mend this."""
+    """Fetching more of a shallow clone would fix this."""
 
 
 class Commit(NamedTuple):

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 # Git gives these to hooks. They describe the hook's repository, and would beat a change of directory.

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.program import FETCH_HELP
 from markharness_hooks.git.repository import Repository
+from markharness_hooks.model.errors import CannotCheck
 
 FOLDER = "40000"
 SYMLINK = "120000"
@@ -16,7 +16,7 @@ _ABSENT = "000000"
 _TWO_PROCESSES_FROM = 500
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     oid: str
 
@@ -26,27 +26,27 @@ class Entry(NamedTuple):
 
 
 # Paths, each with what it has become. None is a deletion.
-Changes = dict[str, Entry | None]
+Changes = dict[str, TreeEntry | None]
 
 
 class Trees:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self._children: dict[str, dict[str, Entry]] = {repository.empty_tree: {}}
+        self._children: dict[str, dict[str, TreeEntry]] = {repository.empty_tree: {}}
 
     def of_commit(self, commit: str | None) -> str:
         if commit is None:
             return self._repository.empty_tree
         return self._repository.objects.read(commit).split(maxsplit=2)[1].decode()
 
-    def children(self, tree: str) -> dict[str, Entry]:
+    def children(self, tree: str) -> dict[str, TreeEntry]:
         if tree not in self._children:
             self._children[tree] = dict(_parse_tree(self._repository.objects.read(tree), len(tree) // 2))
         return self._children[tree]
 
-    def entry(self, tree: str, path: str) -> Entry | None:
+    def entry(self, tree: str, path: str) -> TreeEntry | None:
         """Never passes through a symlink or into a submodule."""
-        found: Entry | None = Entry(FOLDER, tree)
+        found: TreeEntry | None = TreeEntry(FOLDER, tree)
         for name in path.split("/") if path else ():
             if found is None or found.mode != FOLDER:
                 return None
@@ -58,13 +58,13 @@ class Trees:
         found = self.entry(tree, path)
         return found.oid if found and found.mode == FOLDER else self._repository.empty_tree
 
-    def files(self, tree: str) -> dict[str, Entry]:
+    def files(self, tree: str) -> dict[str, TreeEntry]:
         if tree == self._repository.empty_tree:
             return {}
         listing = {}
         for row in os.fsdecode(self._repository.run("ls-tree", "-r", "-z", tree)).split("\0")[:-1]:
             about, _, path = row.partition("\t")
-            listing[path] = Entry(intern(about[:6]), about[-len(tree) :])
+            listing[path] = TreeEntry(intern(about[:6]), about[-len(tree) :])
         return listing
 
     def diff_each(self, steps: Sequence[tuple[str, str]]) -> list[Changes]:
@@ -90,18 +90,18 @@ class Trees:
         return dict(_parse_diffs(os.fsdecode(output)))
 
 
-def changed_entry(raw_diff_header: str) -> Entry | None:
+def changed_entry(raw_diff_header: str) -> TreeEntry | None:
     _, mode, _, oid, _ = raw_diff_header.split(" ")
-    return None if mode == _ABSENT else Entry(mode, oid)
+    return None if mode == _ABSENT else TreeEntry(mode, oid)
 
 
-def _parse_tree(data: bytes, id_bytes: int) -> Iterator[tuple[str, Entry]]:
+def _parse_tree(data: bytes, id_bytes: int) -> Iterator[tuple[str, TreeEntry]]:
     start = 0
     while start < len(data):
         end = data.index(b"\0", start)
         mode, _, name = os.fsdecode(data[start:end]).partition(" ")
         start = end + 1 + id_bytes
-        yield name, Entry(mode.lstrip("0"), data[end + 1 : start].hex())
+        yield name, TreeEntry(mode.lstrip("0"), data[end + 1 : start].hex())
 
 
 def _parse_diffs(output: str) -> Iterator[tuple[tuple[str, str], Changes]]:

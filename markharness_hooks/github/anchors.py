@@ -8,9 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import Record
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, subjects_of
+from markharness_hooks.model.errors import CannotCheck
 
 _HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,(\d+))? @@")
 

@@ -11,7 +11,7 @@ from urllib.request import getproxies, proxy_bypass
 import urllib3
 
 from markharness_hooks import __version__
-from markharness_hooks.adapters.inputs import Unusable
+from markharness_hooks.formats.inputs import Unusable
 from markharness_hooks.github.event import variable
 from markharness_hooks.github.untrusted import conformed
 from markharness_hooks.text import collapsed, shortened
@@ -185,8 +185,8 @@ def _message_of(answer: _Answer) -> str:
 def _shaped(answer: _Answer, shape: Any) -> Any:
     try:
         return conformed(answer.value, shape)
-    except Unusable as fault:
-        raise ApiError(f"the answer from `GITHUB_API_URL` {fault.cause}") from None
+    except Unusable as problem:
+        raise ApiError(f"the answer from `GITHUB_API_URL` {problem.cause}") from None
 
 
 def _origin(url: str) -> tuple[str, str]:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from markharness_hooks import limits
 from markharness_hooks.analysis.impact import Record
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.formats.knowledge.paths import to_root
 from markharness_hooks.github.event import Event
-from markharness_hooks.knowledge.paths import to_root
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.report.impact_markdown import Room, markdown_filters
-from markharness_hooks.report.impact_view import View, impact_view
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.report.impact.markdown import Room, markdown_filters
+from markharness_hooks.report.impact.view import View, impact_view
 from markharness_hooks.report.markdown import Links
 from markharness_hooks.report.templating import project_template, render_template
 from markharness_hooks.rules import RULES_BY_CHECK
@@ -32,7 +32,7 @@ _SHOWN_ELSEWHERE = {
 class Texts(NamedTuple):
     comment: str
     summary: str
-    template_fault: str | None = None
+    template_problem: str | None = None
 
 
 def texts_of(record: Record, event: Event, projects: Sequence[Snapshot] = (), template: str | None = None) -> Texts:
@@ -50,8 +50,10 @@ def texts_of(record: Record, event: Event, projects: Sequence[Snapshot] = (), te
     try:
         # A template writes raw Markdown under the bot's name, which is not for strangers to do.
         return rendered(None if event.is_from_fork else _override(projects, template))
-    except CannotCheck as fault:
-        return rendered(None)._replace(template_fault=f"The built-in template was used: {fault.message}; {fault.help}.")
+    except CannotCheck as problem:
+        return rendered(None)._replace(
+            template_problem=f"The built-in template was used: {problem.message}; {problem.help}."
+        )
 
 
 def _override(projects: Sequence[Snapshot], named: str | None) -> str | None:

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.github.untrusted import COMMIT, Nullable, read_json
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 _REPOSITORY = Nullable({"full_name": str})

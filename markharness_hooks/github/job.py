@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github.event import variable
-from markharness_hooks.report.impact_view import combined, pressing_pins
+from markharness_hooks.report.impact.view import combined, pressing_pins
 from markharness_hooks.report.record_file import RecordFile
 
 

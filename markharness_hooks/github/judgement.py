@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import Record, impact_report
 from markharness_hooks.analysis.pins import pins_of
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Verdict
 from markharness_hooks.git.ranges import IncompleteHistory
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.event import Event, commit_or_none, variable
 from markharness_hooks.github.remote import Remote
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Verdict
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, default_base
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.runner.range_checks import check_all

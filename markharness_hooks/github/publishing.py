@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import Record
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.github.api import Api, ApiError
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.pull_request import PullRequest, numbers_for_run
 from markharness_hooks.github.review_comments import keep_review_comments
 from markharness_hooks.github.sticky_comment import OtherLogin, keep_comment
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.rules import Severity
 
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from markharness_hooks.analysis.impact import Record
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.record_shapes import ACTION_REPORT, VERIFICATION
 from markharness_hooks.github.untrusted import read_json
+from markharness_hooks.model.errors import CannotCheck
 
 
 def relayed_record(path: str, event: Event) -> Record:

@@ -3,13 +3,13 @@
 import os
 
 from markharness_hooks.analysis.impact import PRODUCER, Record
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Verdict
+from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.anchors import anchors_of
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.judgement import Judgement, judge
-from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Verdict
 from markharness_hooks.report.json_output import findings_record
 from markharness_hooks.runner.workspace import Workspace
 

@@ -3,10 +3,10 @@
 import base64
 import re
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.program import failure
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.untrusted import COMMIT
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head")

@@ -6,7 +6,7 @@ from typing import Any
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github.pull_request import PullRequest, text_of
 from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, subjects_of
-from markharness_hooks.report.impact_markdown import Room, markdown_filters
+from markharness_hooks.report.impact.markdown import Room, markdown_filters
 from markharness_hooks.report.markdown import Links
 from markharness_hooks.report.templating import render_template
 from markharness_hooks.text import counted

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import State
-from markharness_hooks.report.impact_notes import Report
-from markharness_hooks.report.impact_view import View, requirements_of
+from markharness_hooks.report.impact.notes import Report
+from markharness_hooks.report.impact.view import View, requirements_of
 
 MOST_REVIEW_COMMENTS = 20
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markharness_hooks.adapters.inputs import Unusable, parse_json, reading
+from markharness_hooks.formats.inputs import Unusable, parse_json, reading
 
 COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from markharness_hooks import limits
 from markharness_hooks.analysis.inventory import summary_of
 from markharness_hooks.analysis.overview import Overview, Standing
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import source_key
-from markharness_hooks.report.findings_text import describe_range
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.sources import source_key
+from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.text import collapsed, counted, listed
 
 _NAMES_SHOWN = 3

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from markharness_hooks.analysis.wording import differing_runs
-from markharness_hooks.report.impact_notes import Report
+from markharness_hooks.report.impact.notes import Report
 from markharness_hooks.report.markdown import code_block
 
 _WIDTH = 96

@@ -4,8 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.text import quoted
 

@@ -7,9 +7,9 @@ from jinja2 import ChoiceLoader, DictLoader, PackageLoader, StrictUndefined, Tem
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from markharness_hooks import limits
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.knowledge.paths import from_root
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.paths import from_root
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import abbreviated, counted, printable, quoted, shortened
 
 _OVERRIDE = "the project's template"
@@ -60,5 +60,5 @@ def render_template(
         where = f" at line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
         raise CannotCheck(
             f"{_OVERRIDE} fails{where}: {type(error).__name__}: {shortened(str(error), 200)}",
-            f'mend it; it can start with `{{% extends "{name}" %}}` and override single blocks',
+            f'fix it; it can start with `{{% extends "{name}" %}}` and override single blocks',
         ) from error

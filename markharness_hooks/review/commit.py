@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markharness_hooks.errors import Refused
 from markharness_hooks.git.repository import Repository
+from markharness_hooks.model.errors import Refused
 from markharness_hooks.review.message import amended, default_subject, with_trailers
 from markharness_hooks.review.survey import OpenPair
 from markharness_hooks.runner.branch import Branch

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from markharness_hooks.analysis.targets import Review, resolve
-from markharness_hooks.analysis.trailers import read_message, trailer_line
-from markharness_hooks.errors import Refused
+from markharness_hooks.formats.trailers import read_message, trailer_line
+from markharness_hooks.model.errors import Refused
 from markharness_hooks.review.survey import OpenPair
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.text import counted

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from markharness_hooks.analysis.alignment import Pair, State
 from markharness_hooks.analysis.seals import sealed_line, targets_for, why_unconfirmable
 from markharness_hooks.analysis.targets import Rejection, resolve, settle
-from markharness_hooks.analysis.trailers import Trailer
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.trailers import Trailer
 from markharness_hooks.git.files import Files
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.review.unstaged import Unstaged
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.runner.workspace import Workspace

@@ -1,8 +1,8 @@
 """What the working tree holds beyond the index. A commit will lack it, so a seal cannot be of it."""
 
-from markharness_hooks.knowledge.entities import Case, Entity
-from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.workspace import Workspace
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.review.choices import Choices
 from markharness_hooks.review.commit import run_attached
 from markharness_hooks.review.screen import Screen

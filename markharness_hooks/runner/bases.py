@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.repository import Repository
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import listed, quoted
 
 _USUAL_NAMES = ("main", "master")

@@ -5,12 +5,12 @@ from functools import cached_property, partial
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.confirmations import CommitFacts, Ledger, ledger_of
 from markharness_hooks.analysis.impact import Assessment, UnreadableFile
-from markharness_hooks.analysis.trailers import Message, read_message
+from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
+from markharness_hooks.formats.trailers import Message, read_message
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.ranges import WORKTREE, Commit, read_range
-from markharness_hooks.knowledge.discovery import is_project, project_roots
-from markharness_hooks.knowledge.paths import CONFIG, in_project
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.project.discovery import is_project, project_roots
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, Push, base_of_push, default_base
 from markharness_hooks.runner.history import compared_with, facts_of
 from markharness_hooks.runner.soundness import require_sound
@@ -46,7 +46,7 @@ class Branch:
         return ledger_of(project.root, self.range.commits, self._messages, self._facts, required)
 
     def assessment(self, project: Snapshot) -> Assessment:
-        """Raises `BrokenKnowledge` if a fault at head could change the verdict."""
+        """Raises `BrokenKnowledge` if a problem at head could change the verdict."""
         if project.root not in self._assessments:
             require_sound(project)
             self._assessments[project.root] = self._assess(project)

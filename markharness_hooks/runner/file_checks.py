@@ -4,10 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from markharness_hooks.findings import Finding, Place, has_errors, judged
-from markharness_hooks.knowledge.discovery import is_project
-from markharness_hooks.knowledge.paths import JOURNAL, in_project
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.knowledge.paths import JOURNAL, in_project
+from markharness_hooks.model.findings import Finding, Place, has_errors, judged
+from markharness_hooks.project.discovery import is_project
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.rules import Severity
 from markharness_hooks.runner.workspace import Workspace
 

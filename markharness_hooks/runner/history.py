@@ -7,12 +7,12 @@ from typing import Any
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import CommitFacts, commit_facts
 from markharness_hooks.analysis.targets import Rejection, Review
-from markharness_hooks.analysis.trailers import Message
+from markharness_hooks.formats.trailers import Message
 from markharness_hooks.git.ranges import WORKTREE, Commit
 from markharness_hooks.git.trees import Changes
-from markharness_hooks.knowledge.cache import encoded
-from markharness_hooks.knowledge.snapshot import Snapshot
 from markharness_hooks.progress import progress
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.store.cache import encoded
 
 
 def compared_with(project: Snapshot, tree: str, between_trees: Changes | None = None) -> Comparison:

@@ -8,12 +8,12 @@ from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import UNSEALED, is_broken_seal
 from markharness_hooks.analysis.seals import sealed_line
 from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
-from markharness_hooks.analysis.trailers import Trailer, read_message
 from markharness_hooks.checks import trailers as check
-from markharness_hooks.findings import Finding, Place, has_errors, judged
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.formats.trailers import Trailer, read_message
 from markharness_hooks.git.files import Files
-from markharness_hooks.knowledge.paths import in_project
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.model.findings import Finding, Place, has_errors, judged
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.history import compared_with
 from markharness_hooks.runner.message_file import MessageFile
 from markharness_hooks.runner.workspace import Workspace

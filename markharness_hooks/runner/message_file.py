@@ -4,8 +4,8 @@ import os
 import re
 
 from markharness_hooks import limits
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.repository import Repository
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 # `commit -v` puts a diff below this line, after whichever comment prefix is set.

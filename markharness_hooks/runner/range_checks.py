@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from markharness_hooks.checks import alignment as alignment_check
 from markharness_hooks.checks import trailers as trailers_check
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Finding, Place, Verdict, judged
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Finding, Place, Verdict, judged
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner import file_checks
 from markharness_hooks.runner.bases import Push
 from markharness_hooks.runner.branch import Branch, open_push

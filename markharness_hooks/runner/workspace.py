@@ -5,13 +5,13 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.formats.knowledge.paths import MARKER, in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.repository import Repository
-from markharness_hooks.knowledge.cache import Cache
-from markharness_hooks.knowledge.discovery import is_project, project_roots
-from markharness_hooks.knowledge.paths import MARKER, in_project
-from markharness_hooks.knowledge.snapshot import Library, Snapshot
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.discovery import is_project, project_roots
+from markharness_hooks.project.snapshot import Library, Snapshot
+from markharness_hooks.store.cache import Cache
 from markharness_hooks.text import listed, quoted
 
 CACHE_FOLDER = "markharness-hooks"

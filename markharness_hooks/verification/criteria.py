@@ -1,8 +1,8 @@
 """Each affected case as an acceptance criterion."""
 
-from markharness_hooks.adapters.outcomes import Outcome
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.analysis.results import CaseResult
+from markharness_hooks.formats.test_reports.outcomes import Outcome
 from markharness_hooks.text import collapsed, listed, printable, shortened
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from markharness_hooks.knowledge.entities import Case
+from markharness_hooks.formats.knowledge.entities import Case
 
 # Each canonical word with its English forms, which must stand alone, and its Japanese ones.
 _UI_WORDS = {

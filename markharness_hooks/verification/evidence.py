@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from markharness_hooks.adapters.outcomes import ReportedTest, merge_tests
-from markharness_hooks.adapters.reports import read_report
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.formats.knowledge.paths import from_root, to_root
+from markharness_hooks.formats.test_reports.outcomes import ReportedTest, merge_tests
+from markharness_hooks.formats.test_reports.reports import read_report
 from markharness_hooks.git.repository import Repository
-from markharness_hooks.knowledge.paths import from_root, to_root
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 # FAT keeps times in steps of two seconds.
@@ -26,7 +26,7 @@ class Evidence:
         self._root = root
         self.patterns = list(dict.fromkeys(patterns))
         self.tests: list[ReportedTest] = []
-        self.faults: list[str] = []
+        self.problems: list[str] = []
         self._written: set[str] = set()
         for pattern in self.patterns:
             self._stamps(pattern)
@@ -46,7 +46,7 @@ class Evidence:
             try:
                 reports.append(read_report(location))
             except CannotCheck as error:
-                self.faults.append(f"{error.message.replace(str(location), to_root(self._root, path))}; {error.help}")
+                self.problems.append(f"{error.message.replace(str(location), to_root(self._root, path))}; {error.help}")
         self.tests = merge_tests(self.tests, *reports)
 
     def unwritten(self) -> list[str]:
@@ -64,8 +64,8 @@ class Evidence:
             try:
                 found.update({(pattern, path): stamp for path, stamp in self._stamps(pattern).items()})
             except CannotCheck as error:  # A command has made a link since the start.
-                if error.message not in self.faults:
-                    self.faults.append(error.message)
+                if error.message not in self.problems:
+                    self.problems.append(error.message)
         return found
 
     def _stamps(self, pattern: str) -> dict[str, tuple[int, ...]]:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 
-from markharness_hooks.adapters.outcomes import Outcome
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Finding, severity_counts
+from markharness_hooks.formats.test_reports.outcomes import Outcome
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Finding, severity_counts
 from markharness_hooks.rules import Severity
 from markharness_hooks.runner import file_checks, range_checks
 from markharness_hooks.runner.branch import Branch
@@ -34,7 +34,7 @@ def judge_knowledge(branch: Branch) -> Tally:
 
 def judge_reports(tally: Tally, evidence: Evidence, *, all_writers_ran: bool) -> None:
     unwritten = evidence.unwritten()
-    problems = list(evidence.faults)
+    problems = list(evidence.problems)
     if failed := [test.label for test in evidence.tests if test.outcome is Outcome.FAILED]:
         # Whatever the command's exit code said, and whether or not their cases are affected.
         problems.append(f"{counted(len(failed), 'test')} failed: {listed(failed, 3)}")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from markharness_hooks.report.findings_text import describe_range
+from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.report.style import Style
 from markharness_hooks.text import collapsed, counted, listed, shortened
 from markharness_hooks.verification.summary_line import summary_line

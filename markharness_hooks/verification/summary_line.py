@@ -2,7 +2,7 @@
 
 import re
 
-from markharness_hooks.adapters.inputs import TERMINAL_CODE
+from markharness_hooks.formats.inputs import TERMINAL_CODE
 from markharness_hooks.text import collapsed
 
 _TALLY = re.compile(r"\b\d+ (passed|passing|failed|failing|failures?|errors?|skipped|deselected)\b|\bTests run: \d")

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import Record, impact_report
 from markharness_hooks.analysis.results import results_of, unknown_uids
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.ranges import Range
 from markharness_hooks.git.trees import Changes
-from markharness_hooks.knowledge.bindings import Binding, bindings_of
-from markharness_hooks.knowledge.entities import Case
-from markharness_hooks.knowledge.paths import in_project
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.bindings import Binding, bindings_of
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.runner.workspace import Workspace
 from markharness_hooks.text import collapsed, listed, quoted
@@ -78,7 +78,7 @@ class _Verifier:
         return Verification(tally.record(self._project.root, span, e2e, uncommitted), span, self._runs)
 
     def _affected(self, knowledge: Tally) -> tuple[list[Case], dict[str, Binding]]:
-        """Broken files are a FAIL like any other: the caller can mend them and try again."""
+        """Broken files are a FAIL like any other: the caller can fix them and try again."""
         try:
             report = impact_report(self._branch.assessment(self._project))
             bindings = bindings_of(self._project)

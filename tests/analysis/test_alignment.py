@@ -291,7 +291,7 @@ def test_a_file_that_is_broken_in_a_middle_commit_warns_and_voids(quick):
     ],
 )
 @pytest.mark.parametrize("command", ["impact", "alignment"])
-def test_a_fault_at_head_that_could_change_a_verdict_is_exit_2(quick, command, path, old, new):
+def test_a_problem_at_head_that_could_change_a_verdict_is_exit_2(quick, command, path, old, new):
     quick.write("CONFIG", "rules:\n  yaml-syntax: off\n")
     quick.edit(path, old, new)
     quick.commit()
@@ -301,7 +301,7 @@ def test_a_fault_at_head_that_could_change_a_verdict_is_exit_2(quick, command, p
 
 
 @pytest.mark.parametrize(("old", "new"), [("uid:", "owner: QA\nuid:"), ("behavior: pay", "behavior: other")])
-def test_other_faults_do_not_stop_a_report(quick, old, new):
+def test_other_problems_do_not_stop_a_report(quick, old, new):
     quick.edit("A", old, new)
     change_case(quick)
     quick.commit()

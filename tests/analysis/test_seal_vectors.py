@@ -1,4 +1,4 @@
-"""Seals live in people's history. If a test here fails, mend the code: the vectors never change."""
+"""Seals live in people's history. If a test here fails, fix the code: the vectors never change."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ import uuid
 import pytest
 
 from fixtures.repo import FIXTURES
-from markharness_hooks.knowledge.content import native_content
+from markharness_hooks.project.content import native_content
 
 VECTORS = json.loads((FIXTURES / "vectors" / "seals.json").read_bytes())["vectors"]
 

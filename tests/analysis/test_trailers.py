@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markharness_hooks.analysis.trailers import read_message
+from markharness_hooks.formats.trailers import read_message
 
 CLEAN = "Spec-Reviewed: no-change-required (r, tc-a)"
 

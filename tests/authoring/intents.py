@@ -33,7 +33,7 @@ def apply(repo, **lists):
     return result.json
 
 
-def faults(repo, **lists):
+def problems(repo, **lists):
     """Also makes sure that nothing was written."""
     before = files_of(repo)
     result = reconcile(repo, "--json", **lists)

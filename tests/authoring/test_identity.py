@@ -3,7 +3,7 @@ import re
 import pytest
 
 from markharness_hooks.authoring.identity import issued_event, new_uid, renamed_event
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 ENTITY = "01K5A0000000000000000000F1"
 ULID = "[0-9A-HJKMNP-TV-Z]{26}"

@@ -50,7 +50,7 @@ def test_severity_follows_what_counts_as_text(quick, setting, edit, expected):
 
 
 @pytest.mark.parametrize("pin", ["a" * 40, "v1.2", "HEAD", PIN[:8]])
-def test_a_pin_that_the_clone_cannot_look_up_is_a_warning_that_fix_mends(quick, pin):
+def test_a_pin_that_the_clone_cannot_look_up_is_a_warning_that_fix_fixes(quick, pin):
     original = quick.read("EXTERNAL")
     quick.edit("EXTERNAL", PIN, pin)
     assert rules(quick, "pins") == ["warning[unverifiable-pin]"]

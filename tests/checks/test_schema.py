@@ -54,7 +54,7 @@ def summary(repo, *arguments):
         ("A", "id: valid-card", "id: declined-card", ("duplicate-id", 1, 5)),
     ],
 )
-def test_one_fault_gives_one_finding_at_its_place(quick, path, old, new, expected):
+def test_one_problem_gives_one_finding_at_its_place(quick, path, old, new, expected):
     quick.edit(path, old, new)
     assert summary(quick) == [expected]
     quick.commit()
@@ -228,7 +228,7 @@ def test_untracked_files_count_and_ignored_ones_do_not(quick):
 def test_a_commit_is_blocked_only_by_its_own_errors(quick):
     committing = {"env": {"GIT_INDEX_FILE": ".git/index"}}
     quick.edit("A", "use: open-cart", "use: nothing"), quick.commit()
-    quick.edit("A", "id:", "# A new line moves the old fault down.\nid:"), quick.git("add", "--all")
+    quick.edit("A", "id:", "# A new line moves the old problem down.\nid:"), quick.git("add", "--all")
     assert rules(quick, "validate", **committing) == ["warning[unknown-procedure]"]
     assert rules(quick, "validate", "--staged") == ["error[unknown-procedure]"]
     quick.edit("A", "    results:", "      - use: nothing\n    results:"), quick.git("add", "--all")

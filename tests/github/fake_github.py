@@ -21,7 +21,7 @@ GIT_LOGIN = "Basic " + base64.b64encode(f"x-access-token:{TOKEN}".encode()).deco
 _API = f"/api/v3/repos/{REPOSITORY}"
 
 
-class Fault(NamedTuple):
+class Problem(NamedTuple):
     """Answers the next matching request. With no status the connection is dropped, and with "hang" kept silent."""
 
     request: str
@@ -43,7 +43,7 @@ class FakeGitHub(ThreadingHTTPServer):
         self.read_only = False
         self.serves_git = True
         self.comments, self.review_comments, self.reviews = [], [], []
-        self.requests, self.faults = [], []
+        self.requests, self.problems = [], []
         self.closing = threading.Event()
         self._ids = itertools.count(1)
 
@@ -128,16 +128,16 @@ class _Handler(BaseHTTPRequestHandler):
         path, query = address.path.removeprefix(_API), dict(parse_qsl(address.query))
         request = f"{self.command} {path}"
         github.requests.append(request)
-        fault = next((each for each in github.faults if re.search(each.request, request)), None)
+        problem = next((each for each in github.problems if re.search(each.request, request)), None)
         if self.headers["Authorization"] != f"Bearer {TOKEN}":
             return self._json(401, {"message": f"Bad credentials: {self.headers['Authorization']}"})
-        if not fault or fault.carried_out:
+        if not problem or problem.carried_out:
             status, value = github.answer(self.command, path, query, json.loads(body or "{}"))
-        if fault:
-            github.faults.remove(fault)
-            if fault.status == "hang":
+        if problem:
+            github.problems.remove(problem)
+            if problem.status == "hang":
                 return github.closing.wait()
-            return fault.status and self._json(fault.status, {"message": fault.message}, fault.headers)
+            return problem.status and self._json(problem.status, {"message": problem.message}, problem.headers)
         headers = {}
         if isinstance(value, list):
             size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))

@@ -5,7 +5,7 @@ import urllib3
 
 from markharness_hooks.github import api as client
 from markharness_hooks.github.api import Api, ApiError
-from tests.github.fake_github import REPOSITORY, TOKEN, FakeGitHub, Fault
+from tests.github.fake_github import REPOSITORY, TOKEN, FakeGitHub, Problem
 
 
 @pytest.fixture
@@ -24,34 +24,34 @@ def post(api):
 
 
 @pytest.mark.parametrize(
-    ("faults", "expected"),
+    ("problems", "expected"),
     [
-        ([Fault("", 403, {"retry-after": "17"})], [17]),
-        ([Fault("", 429, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1030"})], [31]),
-        ([Fault("", 403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "900"})], [1]),
-        ([Fault("", 403, message="You have exceeded a secondary rate limit"), Fault("", 429)], [60, 120]),
-        ([Fault("", 500), Fault("", None), Fault("", 503)], [1, 2, 4]),
+        ([Problem("", 403, {"retry-after": "17"})], [17]),
+        ([Problem("", 429, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1030"})], [31]),
+        ([Problem("", 403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "900"})], [1]),
+        ([Problem("", 403, message="You have exceeded a secondary rate limit"), Problem("", 429)], [60, 120]),
+        ([Problem("", 500), Problem("", None), Problem("", 503)], [1, 2, 4]),
     ],
 )
-def test_it_waits_as_told_and_goes_on(api, github, waits, monkeypatch, faults, expected):
+def test_it_waits_as_told_and_goes_on(api, github, waits, monkeypatch, problems, expected):
     monkeypatch.setattr(client, "time", lambda: 1000)
-    github.faults += faults
+    github.problems += problems
     assert api.get("/pulls/7", {"number": int}) == {"number": 7}
     assert waits == expected
 
 
 @pytest.mark.parametrize(
-    ("fault", "requests", "cause"),
+    ("problem", "requests", "cause"),
     [
-        (Fault("", 502), 4, "502 .*4 times"),
-        (Fault("", 429, {"retry-after": "3000"}), 1, "asks to wait 3000 s"),
-        (Fault("", 403, {"x-ratelimit-remaining": "900"}), 1, "403"),
-        (Fault("", 200), 1, "malformed `number`"),
-        (Fault("", 307, {"Location": "7"}), 5, "in a circle"),
+        (Problem("", 502), 4, "502 .*4 times"),
+        (Problem("", 429, {"retry-after": "3000"}), 1, "asks to wait 3000 s"),
+        (Problem("", 403, {"x-ratelimit-remaining": "900"}), 1, "403"),
+        (Problem("", 200), 1, "malformed `number`"),
+        (Problem("", 307, {"Location": "7"}), 5, "in a circle"),
     ],
 )
-def test_it_gives_up_in_time(api, github, fault, requests, cause):
-    github.faults += [fault] * 10
+def test_it_gives_up_in_time(api, github, problem, requests, cause):
+    github.problems += [problem] * 10
     with pytest.raises(ApiError, match=cause):
         api.get("/pulls/7", {"number": int})
     assert len(github.requests) == requests
@@ -59,7 +59,7 @@ def test_it_gives_up_in_time(api, github, fault, requests, cause):
 
 def test_a_silent_server_times_out(api, github, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT", urllib3.Timeout(connect=10, read=0.05))
-    github.faults += [Fault("", "hang")] * 4
+    github.problems += [Problem("", "hang")] * 4
     with pytest.raises(ApiError, match="ReadTimeoutError"):
         api.get("/pulls/7", {})
 
@@ -72,14 +72,14 @@ def test_writes_are_a_second_apart(api, waits, monkeypatch):
 
 
 def test_a_redirect_on_the_same_host_keeps_method_and_body(api, github):
-    github.faults.append(Fault("POST", 307, {"Location": "comments?moved"}))
+    github.problems.append(Problem("POST", 307, {"Location": "comments?moved"}))
     post(api)
     assert [each["body"] for each in github.comments] == ["Hello"]
 
 
 def test_neither_a_redirect_nor_a_next_page_takes_the_token_elsewhere(api, github, monkeypatch):
     with FakeGitHub() as elsewhere:
-        github.faults.append(Fault("", 302, {"Location": elsewhere.url}))
+        github.problems.append(Problem("", 302, {"Location": elsewhere.url}))
         with pytest.raises(ApiError, match="goes nowhere else"):
             post(api)
         for _ in range(101):

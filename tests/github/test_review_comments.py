@@ -3,7 +3,7 @@
 import posixpath
 
 from fixtures.repo import SHOP
-from tests.github.fake_github import Fault
+from tests.github.fake_github import Problem
 from tests.support.shop import A, B, R, change_case, change_requirement, trailer
 
 
@@ -62,7 +62,7 @@ def test_a_changed_procedure_is_commented_in_its_behavior(job, shop):
 
 
 def test_a_refused_review_does_not_cost_the_comment(demo, github):
-    github.faults.append(Fault("POST .*/reviews", 422, message="Line must be part of the diff"))
+    github.problems.append(Problem("POST .*/reviews", 422, message="Line must be part of the diff"))
     result = demo.pull_request()
     assert "Review comments were not posted: GitHub answered 422" in result.out
     assert (result.code, len(github.comments), github.review_comments) == (1, 1, [])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.github.fake_github import BOT, Fault
+from tests.github.fake_github import BOT, Problem
 from tests.support.shop import change_requirement
 
 MARKER = "<!-- markharness-hooks -->\n"
@@ -66,14 +66,14 @@ def test_a_double_from_a_race_is_removed(demo, github):
 
 def test_one_deleted_meanwhile_is_posted_again(demo, github):
     github.add_comment(f"{MARKER}old", BOT)
-    github.faults.append(Fault("PATCH", 404))
+    github.problems.append(Problem("PATCH", 404))
     assert "Posted the comment." in demo.pull_request(*ALONE).err
 
 
 @pytest.mark.parametrize("carried_out", [True, False])
 @pytest.mark.parametrize("status", [502, None])
 def test_a_retried_post_makes_no_second_comment_or_review(demo, github, status, carried_out):
-    github.faults += [Fault(f"POST .*/{kind}", status, carried_out=carried_out) for kind in ("comments", "reviews")]
+    github.problems += [Problem(f"POST .*/{kind}", status, carried_out=carried_out) for kind in ("comments", "reviews")]
     demo.pull_request()
     assert (len(github.comments), len(github.reviews), len(github.writes)) == (1, 1, 2 if carried_out else 4)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fixtures.repo import SHOP
-from markharness_hooks.adapters.inputs import Unusable
+from markharness_hooks.formats.inputs import Unusable
 from markharness_hooks.github.comment import texts_of
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.record_shapes import ACTION_REPORT

@@ -79,7 +79,7 @@ def test_a_commit_that_only_deletes(hooked):
     assert rules_in(refused.text) == ["error[dangling-link]", "error[missing-source]", "error[missing-source]"]
 
 
-def test_a_stale_pin_is_mended_by_the_command_that_the_hook_names(hooked):
+def test_a_stale_pin_is_fixed_by_the_command_that_the_hook_names(hooked):
     hooked.edit("SOURCE", "30 days", "14 days")
     refused = commit(hooked, "--all", "--message=Edit")
     assert refused.code == 1

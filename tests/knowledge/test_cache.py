@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from fixtures.repo import PROGRAM, Repo
 from markharness_hooks import limits
+from markharness_hooks.formats.knowledge import record_reader
 from markharness_hooks.git import objects, trees
-from markharness_hooks.knowledge import documents, parallel, section
+from markharness_hooks.store import parallel, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
 from tests.support.shop import A, R, change_case, change_requirement, trailer
@@ -61,7 +62,7 @@ def test_workers_that_are_spawned_as_on_windows_and_macos_give_the_same_bytes(ed
     script = (
         "import multiprocessing, sys\n"
         "from markharness_hooks.cli.main import main\n"
-        "from markharness_hooks.knowledge import parallel\n"
+        "from markharness_hooks.store import parallel\n"
         "multiprocessing.set_start_method('spawn')\n"
         "parallel.PARALLEL_FROM_FILES, parallel._FILES_PER_BATCH, parallel._cores = 0, 2, lambda: 2\n"
         "parallel.map = None  # No falling back to this process.\n"
@@ -75,7 +76,7 @@ def test_a_warm_run_parses_only_what_changed(edited):
     edited.run("check")
     change_case(edited)
     edited.commit()
-    with mock.patch.object(documents, "read_document", wraps=documents.read_document) as read:
+    with mock.patch.object(record_reader, "read_record", wraps=record_reader.read_record) as read:
         assert edited.run("check").code == 1
     assert [call.args[0] for call in read.call_args_list] == ["scenario"] * len(read.call_args_list)
     assert 1 <= read.call_count <= 2
@@ -164,7 +165,7 @@ def test_a_kill_while_the_cache_is_being_written(edited):
     script = (
         "import os, sys\n"
         "from markharness_hooks.cli.main import main\n"
-        "from markharness_hooks.knowledge.cache import Cache\n"
+        "from markharness_hooks.store.cache import Cache\n"
         "def rows(self):\n"
         "    yield from ((b'filler %d' % n, 0, bytes(100_000)) for n in range(100))\n"
         "    os._exit(137)\n"

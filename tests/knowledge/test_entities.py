@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fixtures.repo import FIXTURES
-from markharness_hooks.knowledge.entities import case_id, case_revision, case_uid, expanded_phases
-from markharness_hooks.knowledge.yaml_reader import read_yaml
+from markharness_hooks.formats.knowledge.entities import case_id, case_revision, case_uid, expanded_phases
+from markharness_hooks.formats.knowledge.yaml_reader import read_yaml
 
 VECTORS = json.loads((FIXTURES / "vectors" / "derivations.json").read_bytes())
 

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from markharness_hooks.knowledge.yaml_reader import read_yaml
+from markharness_hooks.formats.knowledge.yaml_reader import read_yaml
 from tests.checks.test_schema import BINDING, SCOPE, event
 from tests.support.shop import A_UID, findings, rules, states
 

@@ -3,7 +3,7 @@
 import pytest
 
 from markharness_hooks import limits
-from markharness_hooks.adapters import strictdoc
+from markharness_hooks.formats.documents import strictdoc
 from tests.support.shop import EXTERNAL, EXTERNAL_CASE, impact, states, states_in, trailer
 
 FEE = "refund-fee"

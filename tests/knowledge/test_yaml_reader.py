@@ -4,10 +4,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from markharness_hooks.knowledge.documents import read_document
-from markharness_hooks.knowledge.faults import Unreadable
-from markharness_hooks.knowledge.records import RECORDS
-from markharness_hooks.knowledge.yaml_reader import read_yaml, spans_of
+from markharness_hooks.formats.knowledge.record_reader import read_record
+from markharness_hooks.formats.knowledge.records import RECORDS
+from markharness_hooks.formats.knowledge.yaml_reader import read_yaml, spans_of
+from markharness_hooks.model.problems import Unreadable
 
 # strictyaml cannot tell `null` from "null", and reads YAML 1.2, in which U+0085 and U+2028 end no line.
 TRICKY = st.sampled_from(
@@ -66,8 +66,8 @@ PIECES = st.sampled_from(
 
 @settings(max_examples=300)
 @given(st.sampled_from(sorted(RECORDS)), st.lists(PIECES, max_size=25).map(b"".join))
-def test_any_bytes_give_faults_that_can_be_placed(kind, data):
-    _, faults = read_document(kind, data)
-    assert faults or kind == "axis"
-    for fault in faults:
-        assert fault.line or not fault.route or tuple(fault.route) in spans_of(data)
+def test_any_bytes_give_problems_that_can_be_placed(kind, data):
+    _, problems = read_record(kind, data)
+    assert problems or kind == "axis"
+    for problem in problems:
+        assert problem.line or not problem.route or tuple(problem.route) in spans_of(data)

@@ -1,9 +1,9 @@
 """`--format github` and `--format sarif`. The scenarios `check-github` and `check-sarif` hold whole outputs."""
 
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Finding, Place, Verdict
-from markharness_hooks.report.annotations import render_annotations
-from markharness_hooks.report.sarif import sarif_log
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Finding, Place, Verdict
+from markharness_hooks.report.findings.annotations import render_annotations
+from markharness_hooks.report.findings.sarif import sarif_log
 
 OBSTRUCTED = Verdict([], None, CannotCheck("no base", "name one"))
 

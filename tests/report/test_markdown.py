@@ -4,7 +4,7 @@ import re
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from markharness_hooks.report.impact_graph import mermaid_graph
+from markharness_hooks.report.impact.graph import mermaid_graph
 from markharness_hooks.report.markdown import Links, cell, code, code_block, prose
 from markharness_hooks.report.markdown_diff import wording_diff
 from tests.support.markdown import HOSTILE, as_html, assert_inert

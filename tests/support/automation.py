@@ -6,7 +6,7 @@ import sys
 import yaml
 
 from fixtures.repo import FIXTURES, SHOP
-from markharness_hooks.knowledge.entities import case_uid
+from markharness_hooks.formats.knowledge.entities import case_uid
 from tests.support.shop import A_UID
 
 PLAYWRIGHT = FIXTURES / "reports" / "playwright"

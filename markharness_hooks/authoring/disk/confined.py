@@ -8,7 +8,7 @@ from pathlib import Path
 
 from markharness_hooks import limits
 from markharness_hooks.authoring.disk.reserved import JOURNAL, LOCK, STAGING
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 _RESERVED = frozenset({".git", *map(posixpath.basename, (JOURNAL, LOCK, STAGING))})
 _WINDOWS_JUNCTION = 0xA0000003

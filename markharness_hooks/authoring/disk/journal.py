@@ -16,7 +16,7 @@ from typing import Literal
 from markharness_hooks.authoring.disk.confined import Confined, refusal
 from markharness_hooks.authoring.disk.plan import Plan, Step, digest
 from markharness_hooks.authoring.disk.reserved import JOURNAL
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 _APPLYING, _UNDOING, _DONE = _STATES = ("applying.json", "undoing.json", "done.json")
 # A flush guards against a power cut only, and takes milliseconds: too long for each file of a bulk write.
@@ -111,7 +111,7 @@ class Journal:
         except OSError as error:
             raise Refused(
                 f"the write failed, and so did undoing it: {error.strerror or error}",
-                f"mend that and run the command again; it first restores the files from {JOURNAL}",
+                f"fix that and run the command again; it first restores the files from {JOURNAL}",
             ) from error
 
     def _undo(self) -> Recovery:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from markharness_hooks.authoring.disk.confined import Confined, refusal
 from markharness_hooks.authoring.disk.reserved import LOCK, STAGING
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from markharness_hooks.authoring.disk.journal import Journal, Recovery, recover
 from markharness_hooks.authoring.disk.lock import identity_lock
 from markharness_hooks.authoring.disk.plan import Plan, Step, digest
 from markharness_hooks.authoring.disk.reserved import JOURNAL
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 
 class Change(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markharness_hooks.errors import Refused
-from markharness_hooks.findings import Finding, Place
-from markharness_hooks.knowledge.faults import Fault, Route
-from markharness_hooks.knowledge.yaml_errors import lines_of
-from markharness_hooks.knowledge.yaml_reader import spans_of
+from markharness_hooks.formats.knowledge.yaml_errors import lines_of
+from markharness_hooks.formats.knowledge.yaml_reader import spans_of
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.problems import Problem, Route
 from markharness_hooks.rules import Severity
 from markharness_hooks.text import counted
 
@@ -25,8 +25,8 @@ class IntentRefused(Refused):
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         self.diagnostics = [each for each in diagnostics if each.finding.severity is Severity.ERROR]
         super().__init__(
-            f"the Intent has {counted(len(self.diagnostics), 'fault')}, so nothing was written",
-            "mend the Intent; `markharness-hooks knowledge reconcile --print-template` shows its form",
+            f"the Intent has {counted(len(self.diagnostics), 'problem')}, so nothing was written",
+            "fix the Intent; `markharness-hooks knowledge reconcile --print-template` shows its form",
             findings_of(diagnostics),
         )
 
@@ -43,23 +43,23 @@ def location_of(route: Route) -> str:
     return "".join(steps).removeprefix(".") or WHOLE_DOCUMENT
 
 
-def diagnose(name: str, data: bytes, faults: Sequence[Fault]) -> list[Diagnostic]:
-    """In the order of the file. A fault about an absent key points at the element that lacks it."""
-    if not faults:
+def diagnose(name: str, data: bytes, problems: Sequence[Problem]) -> list[Diagnostic]:
+    """In the order of the file. A problem about an absent key points at the element that lacks it."""
+    if not problems:
         return []
     lines = lines_of(data)
-    spans = {} if faults[0].line else spans_of(data)
+    spans = {} if problems[0].line else spans_of(data)
     diagnostics = []
-    for fault in faults:
-        route = tuple(fault.route)
+    for problem in problems:
+        route = tuple(problem.route)
         while route and route not in spans:
             route = route[:-1]
-        line, column, width = fault.line or 1, fault.column or 1, 1
+        line, column, width = problem.line or 1, problem.column or 1, 1
         if route:
-            line, column, width = spans[route][0 if fault.rule in (IGNORED_KEY, MISSPELT_KEY) else 1]
-        text = lines[line - 1][: column + _EXCERPT_REACH] if (route or fault.line) and line <= len(lines) else ""
+            line, column, width = spans[route][0 if problem.rule in (IGNORED_KEY, MISSPELT_KEY) else 1]
+        text = lines[line - 1][: column + _EXCERPT_REACH] if (route or problem.line) and line <= len(lines) else ""
         place = Place(name, line, column, None, None if "\0" in text else text, width)
-        severity = Severity.WARNING if fault.rule == IGNORED_KEY else Severity.ERROR
-        finding = Finding(fault.rule, fault.message, fault.help, place, severity)
-        diagnostics.append(Diagnostic(location_of(fault.route), finding))
+        severity = Severity.WARNING if problem.rule == IGNORED_KEY else Severity.ERROR
+        finding = Finding(problem.rule, problem.message, problem.help, place, severity)
+        diagnostics.append(Diagnostic(location_of(problem.route), finding))
     return sorted(diagnostics, key=lambda each: each.finding.place[1:3])

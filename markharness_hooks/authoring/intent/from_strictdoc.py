@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from markharness_hooks.authoring.intent.declaration import CURRENT, HEADER
 from markharness_hooks.authoring.intent.strictdoc_nodes import Documents, Located
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.knowledge.entities import Entity
-from markharness_hooks.knowledge.paths import from_root, to_root
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.sources import is_strictdoc, source_key
+from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.formats.knowledge.paths import from_root, to_root
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.sources import is_strictdoc, source_key
 from markharness_hooks.text import listed, quoted
 
 _LONGEST_SLUG = 80
@@ -76,7 +76,7 @@ def _tracked(project: Snapshot, documents: Documents, nodes: list[Located]) -> I
         if found and not at_home and (len(found) > 1 or home in documents.unreadable):
             raise CannotCheck(
                 f"cannot tell whether {quoted(requirement.id)} moved to {listed(x.place for x in found)}",
-                f"set `source_locator` in {quoted(requirement.path)}, or mend the file that it names",
+                f"set `source_locator` in {quoted(requirement.path)}, or fix the file that it names",
             )
         if found:
             yield found[0], requirement

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from markharness_hooks.authoring.elements import KINDS, Element, Tree
 from markharness_hooks.authoring.identity import new_uid
 from markharness_hooks.authoring.intent.diagnostics import location_of
-from markharness_hooks.authoring.intent.entries import MISSING, Entry
+from markharness_hooks.authoring.intent.entries import MISSING, IntentEntry
 from markharness_hooks.authoring.saving import events_of
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
-from markharness_hooks.knowledge.faults import Fault
+from markharness_hooks.model.problems import Problem
 from markharness_hooks.text import listed, quoted
 
 
-def match(entries: list[Entry], tree: Tree, copy: WorkingCopy) -> Iterator[Fault]:
+def match(entries: list[IntentEntry], tree: Tree, copy: WorkingCopy) -> Iterator[Problem]:
     """Entries with a UID go first, so that an id is looked up among the ids that the Intent leaves."""
     by_uid = {element.uid: element for element in tree}
     for kind in KINDS:
@@ -31,7 +31,7 @@ def match(entries: list[Entry], tree: Tree, copy: WorkingCopy) -> Iterator[Fault
                 continue
             if "id" not in entry.given:
                 help = "add `id` for a new one, or `uid` to change one that exists"
-                yield entry.fault(MISSING, f"this {kind} has neither `id` nor `uid`", help, "id")
+                yield entry.problem(MISSING, f"this {kind} has neither `id` nor `uid`", help, "id")
             elif parent or not entry.parent:
                 yield from _match_by_id(entry, tree, by_id[parent, entry.given["id"]], claims)
     renamed = {element for element in tree if element.is_renamed}
@@ -39,23 +39,23 @@ def match(entries: list[Entry], tree: Tree, copy: WorkingCopy) -> Iterator[Fault
     tree.follow_forks({each.stored.id: each.id for each in renamed if each.kind == "feature" and each.stored})
 
 
-def _match_by_uid(entry: Entry, element: Element | None, copy: WorkingCopy) -> Iterator[Fault]:
+def _match_by_uid(entry: IntentEntry, element: Element | None, copy: WorkingCopy) -> Iterator[Problem]:
     if element is None or element.kind != entry.kind:
-        yield entry.fault("unknown_uid", *unknown_uid(entry.kind, entry.given["uid"], element, copy), "uid")
+        yield entry.problem("unknown_uid", *unknown_uid(entry.kind, entry.given["uid"], element, copy), "uid")
         return
     parent = entry.parent.element if entry.parent else None
     if parent and element.parent and parent is not element.parent:
         if entry.kind == "behavior":
             message = f"the behavior {quoted(element.id)} belongs to the feature {quoted(element.parent.id)}"
             help = "list it there; only scenarios move, so list them under a new behavior here"
-            yield entry.fault("conflicting_scope", message, help, "uid")
+            yield entry.problem("conflicting_scope", message, help, "uid")
             return
         element.parent = parent
     entry.element = element
     element.fields["id"] = entry.given.get("id", element.id)
     if element.is_renamed and (events := events_of(copy.project, element)) and not events.identity:
         message = f"the rename cannot be recorded, as the events in {quoted(events.path)} cannot be replayed"
-        yield entry.fault("invariant_violation", message, "`markharness-hooks validate` says how to mend them", "id")
+        yield entry.problem("invariant_violation", message, "`markharness-hooks validate` says how to fix them", "id")
 
 
 def unknown_uid(kind: str, uid: str, holder: Element | None, copy: WorkingCopy) -> tuple[str, str]:
@@ -69,21 +69,23 @@ def unknown_uid(kind: str, uid: str, holder: Element | None, copy: WorkingCopy) 
     return message, f"copy the `uid` from its `{kind}.yml`; a new {kind} has none, as UIDs are issued on creation"
 
 
-def _match_by_id(entry: Entry, tree: Tree, holders: list[Element], claims: dict[Element, Entry]) -> Iterator[Fault]:
+def _match_by_id(
+    entry: IntentEntry, tree: Tree, holders: list[Element], claims: dict[Element, IntentEntry]
+) -> Iterator[Problem]:
     name = quoted(entry.given["id"])
     if not holders:
         holders.append(tree.add(entry.kind, entry.parent.element if entry.parent else None))
         holders[0].fields.update(id=entry.given["id"], uid=new_uid())
     if len(holders) > 1:
         message = f"several {entry.kind}s have the id {name}: {listed(each.path for each in holders)}"
-        yield entry.fault("ambiguous_identity", message, "add the `uid` of the one that is meant", "id")
+        yield entry.problem("ambiguous_identity", message, "add the `uid` of the one that is meant", "id")
     elif (other := claims.setdefault(holders[0], entry)) is not entry:
         message = f"the id {name} is also that of {location_of(other.route)}"
-        yield entry.fault("duplicate_id", message, "list each element once, or give this one another id", "id")
+        yield entry.problem("duplicate_id", message, "list each element once, or give this one another id", "id")
     else:
         entry.element = holders[0]
         if not entry.element.uid:
             message = f"{quoted(entry.element.path)} has no `uid`"
-            yield entry.fault(
+            yield entry.problem(
                 "invariant_violation", message, "give it one with `markharness-hooks validate --fix`", "id"
             )

@@ -6,9 +6,9 @@ from markharness_hooks.authoring.elements import Element
 from markharness_hooks.authoring.intent.diagnostics import WHOLE_DOCUMENT, Diagnostic, IntentRefused
 from markharness_hooks.authoring.intent.reconcile import Reconciled
 from markharness_hooks.authoring.saving import StalePlan
-from markharness_hooks.errors import Refused
-from markharness_hooks.findings import Finding
-from markharness_hooks.knowledge.paths import to_root
+from markharness_hooks.formats.knowledge.paths import to_root
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.model.findings import Finding
 
 
 def reconciled_record(result: Reconciled, root: str, *, is_written: bool) -> dict[str, Any]:

@@ -7,17 +7,17 @@ from typing import Any
 
 from markharness_hooks.authoring.elements import Tree
 from markharness_hooks.authoring.identity import is_ulid
-from markharness_hooks.authoring.intent.entries import Entry
+from markharness_hooks.authoring.intent.entries import IntentEntry
 from markharness_hooks.authoring.intent.matching import unknown_uid
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
-from markharness_hooks.knowledge.discovery import strictdoc_files
-from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.paths import from_root, to_root
+from markharness_hooks.formats.knowledge.paths import from_root, to_root
+from markharness_hooks.model.problems import Problem
+from markharness_hooks.project.discovery import strictdoc_files
 from markharness_hooks.text import did_you_mean, quoted
 
 
 class References:
-    def __init__(self, entries: list[Entry], tree: Tree, copy: WorkingCopy) -> None:
+    def __init__(self, entries: list[IntentEntry], tree: Tree, copy: WorkingCopy) -> None:
         self._copy = copy
         self._project = copy.project
         self._by_key = {entry.given["key"]: entry for entry in entries if "key" in entry.given}
@@ -28,17 +28,19 @@ class References:
         # One slip tends to be pasted many times.
         self._link_help = cache(self._find_link_help)
 
-    def resolve(self, entry: Entry, values: dict[str, Any]) -> Iterator[Fault]:
+    def resolve(self, entry: IntentEntry, values: dict[str, Any]) -> Iterator[Problem]:
         """Puts the entry's links into `values` as UIDs."""
         for position, axis in enumerate(values.get("axis", ())):
             if axis not in self._axes:
                 help = did_you_mean(
                     axis, self._axes, f"register it with {quoted(f'markharness-hooks axes add {axis}')}"
                 )
-                yield entry.fault("unknown_axis", f"the axis {quoted(axis)} is not registered", help, "axis", position)
+                yield entry.problem(
+                    "unknown_axis", f"the axis {quoted(axis)} is not registered", help, "axis", position
+                )
         if (origin := values.get("forked_from")) and origin not in self._feature_ids:
             help = did_you_mean(origin, self._feature_ids, "name a feature by its id, or remove the line")
-            yield entry.fault("unknown_forked_from", f"no feature has the id {quoted(origin)}", help, "forked_from")
+            yield entry.problem("unknown_forked_from", f"no feature has the id {quoted(origin)}", help, "forked_from")
         if "contributes_to" in entry.given:
             uids = []
             for position, link in enumerate(entry.given["contributes_to"]):
@@ -48,12 +50,12 @@ class References:
                 elif (holder := self._by_uid.get(link)) and holder.kind == "requirement":
                     uids.append(link)
                 else:
-                    yield entry.fault(*self._broken_link(link), "contributes_to", position)
+                    yield entry.problem(*self._broken_link(link), "contributes_to", position)
             values["requirement_uids"] = list(dict.fromkeys(uids))
             if None in uids:
                 entry.faulty.add("contributes_to")
 
-    def pin(self, entry: Entry, locator: str, values: dict[str, Any]) -> Iterator[Fault]:
+    def pin(self, entry: IntentEntry, locator: str, values: dict[str, Any]) -> Iterator[Problem]:
         """Puts the source file's blob id into `values`."""
         root, files = self._project.root, self._project.files
         path = from_root(root, locator)
@@ -68,7 +70,7 @@ class References:
             known = (to_root(root, each) for each in strictdoc_files(files, self._project.library.cache))
             help = did_you_mean(locator, known, help)
         key = "source_locator" if "source_locator" in values else "source_revision"
-        yield entry.fault("invalid_source_revision", f"there is no source file {quoted(locator)} to pin", help, key)
+        yield entry.problem("invalid_source_revision", f"there is no source file {quoted(locator)} to pin", help, key)
 
     def _broken_link(self, link: str) -> tuple[str, str, str]:
         if not is_ulid(link):

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from markharness_hooks import limits
-from markharness_hooks.adapters.strictdoc import StrictDocError, read_nodes
-from markharness_hooks.adapters.strictdoc_export import read_export
 from markharness_hooks.authoring.working_copy import Notify
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.knowledge.discovery import strictdoc_files
-from markharness_hooks.knowledge.snapshot import Snapshot
+from markharness_hooks.formats.documents.node import DocumentError
+from markharness_hooks.formats.documents.strictdoc import read_nodes
+from markharness_hooks.formats.documents.strictdoc_export import read_export
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.discovery import strictdoc_files
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import did_you_mean, listed, quoted
 
 
@@ -80,7 +81,7 @@ class Documents:
     def requirements_in(self, paths: list[str]) -> list[Located]:
         nodes = [located for path in paths for located in self.nodes_in(path) if located.is_requirement]
         for path, reason in self.unreadable.items():
-            raise CannotCheck(f"cannot read {quoted(path)}: {reason}", "mend the file, or name only the others")
+            raise CannotCheck(f"cannot read {quoted(path)}: {reason}", "fix the file, or name only the others")
         if keyless := [located.place for located in nodes if not located.keys]:
             self.warn(f"left out, for want of a UID or MID to follow them by: {listed(keyless)}")
         return [located for located in nodes if located.keys]
@@ -116,6 +117,6 @@ class Documents:
             return []
         try:
             return [Located(path, node.line, node.mid, node.uid, node.is_requirement) for node in read_nodes(data)]
-        except StrictDocError as error:
+        except DocumentError as error:
             self.unreadable[path] = str(error)
             return []

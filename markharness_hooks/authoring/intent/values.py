@@ -5,11 +5,11 @@ from typing import Any
 
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.intent.declaration import ELEMENTS, INTENT_KEYS
-from markharness_hooks.authoring.intent.entries import MISSING, Entry
+from markharness_hooks.authoring.intent.entries import MISSING, IntentEntry
 from markharness_hooks.authoring.intent.references import References
 from markharness_hooks.authoring.working_copy import WorkingCopy
-from markharness_hooks.knowledge.faults import Fault
-from markharness_hooks.knowledge.records import SOURCE_FIELDS, STEP
+from markharness_hooks.formats.knowledge.records import SOURCE_FIELDS, STEP
+from markharness_hooks.model.problems import Problem
 from markharness_hooks.text import listed, quoted
 
 _PROSE = ("description", "implementation_note")
@@ -23,15 +23,15 @@ _EMPTY_AT_CREATION: dict[str, dict[str, Any]] = {
 _NOT_VALUES = ("key", "uid", "id", "behaviors", "scenarios", "contributes_to")
 
 
-def apply_values(entries: list[Entry], tree: Tree, copy: WorkingCopy) -> list[Fault]:
+def apply_values(entries: list[IntentEntry], tree: Tree, copy: WorkingCopy) -> list[Problem]:
     references = References(entries, tree, copy)
-    faults: list[Fault] = []
+    problems: list[Problem] = []
     for entry in entries:
         values = _stored_form(entry.given)
         found = list(references.resolve(entry, values))
         element = entry.element
         if entry.kind == "requirement":
-            found += _source_faults(entry, values, references)
+            found += _source_problems(entry, values, references)
         if element and element.stored is None:
             found += _missing(entry, _NEEDED.get(entry.kind, ()), f"a new {entry.kind}")
             _set(element, _defaults(element, values) | values)
@@ -39,8 +39,8 @@ def apply_values(entries: list[Entry], tree: Tree, copy: WorkingCopy) -> list[Fa
             _set(element, _after_switch(element, values) | values)
         elif element and element.uid and not found and not entry.faulty:
             found += _differences(entry, element, values)
-        faults += found
-    return faults
+        problems += found
+    return problems
 
 
 def _stored_form(given: dict[str, Any]) -> dict[str, Any]:
@@ -89,14 +89,14 @@ def _after_switch(element: Element, values: dict[str, Any]) -> dict[str, Any]:
     return dict.fromkeys(SOURCE_FIELDS[old][1]) | ({"label": element.id} if old == "external" else {})
 
 
-def _missing(entry: Entry, keys: tuple[str, ...], whose: str) -> Iterator[Fault]:
+def _missing(entry: IntentEntry, keys: tuple[str, ...], whose: str) -> Iterator[Problem]:
     for key in keys:
         if not entry.mentions(key):
             help = f"add `{key}`: {ELEMENTS[entry.kind].fields[key].meaning}"
-            yield entry.fault(MISSING, f"{whose} needs `{key}`", help, key)
+            yield entry.problem(MISSING, f"{whose} needs `{key}`", help, key)
 
 
-def _source_faults(entry: Entry, values: dict[str, Any], references: References) -> Iterator[Fault]:
+def _source_problems(entry: IntentEntry, values: dict[str, Any], references: References) -> Iterator[Problem]:
     stored = entry.element.fields if entry.element else {}
     source = values.get("source", stored.get("source"))
     if source is None or "source" in entry.faulty:
@@ -107,7 +107,7 @@ def _source_faults(entry: Entry, values: dict[str, Any], references: References)
             code = "invalid_source_revision" if key == "source_revision" else "conflicting_existing_value"
             where = "; an external requirement's wording is in its source file" if source == "external" else ""
             help = f"remove it, or set `source: {other}`{where}"
-            yield entry.fault(code, f"`{key}` is not allowed with `source: {source}`", help, key)
+            yield entry.problem(code, f"`{key}` is not allowed with `source: {source}`", help, key)
     if source == "external":
         if entry.element and stored.get("source") != source:
             yield from _missing(entry, SOURCE_FIELDS[source][1], "an external requirement")
@@ -116,7 +116,7 @@ def _source_faults(entry: Entry, values: dict[str, Any], references: References)
             yield from references.pin(entry, locator, values)
 
 
-def _differences(entry: Entry, element: Element, values: dict[str, Any]) -> Iterator[Fault]:
+def _differences(entry: IntentEntry, element: Element, values: dict[str, Any]) -> Iterator[Problem]:
     """Without a UID, an entry that differs may mean an edit or a clash of ids, and nothing tells which."""
     wanted = values
     if element.parent is None:
@@ -130,4 +130,4 @@ def _differences(entry: Entry, element: Element, values: dict[str, Any]) -> Iter
     if differing:
         message = f"the {entry.kind} {quoted(element.id)} exists, and differs in {listed(differing)}"
         help = f"to mean that one, add `uid: {element.uid}`; for a new one, choose another id"
-        yield entry.fault("ambiguous_identity", message, help, "id")
+        yield entry.problem("ambiguous_identity", message, help, "id")

@@ -12,8 +12,8 @@ from markharness_hooks.authoring.setup.origin import Origin
 from markharness_hooks.authoring.setup.pre_commit_config import NotEditable, PreCommitConfig
 from markharness_hooks.authoring.setup.project_files import FOLDERS, IGNORED, project_files, with_ignore_lines
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.paths import MARKER, in_project
+from markharness_hooks.formats.knowledge.paths import MARKER, in_project
+from markharness_hooks.model.errors import Refused
 from markharness_hooks.text import listed, quoted
 
 HOOK_CONFIG = ".pre-commit-config.yaml"

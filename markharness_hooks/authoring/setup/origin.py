@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from markharness_hooks.errors import CannotCheck
 from markharness_hooks.git.repository import Repository
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 LOCAL = "local"

@@ -3,8 +3,8 @@
 from typing import Any
 
 from markharness_hooks.authoring.disk.reserved import LOCK
-from markharness_hooks.knowledge.paths import MARKER
-from markharness_hooks.knowledge.records import RECORDS, SOURCE_FIELDS
+from markharness_hooks.formats.knowledge.paths import MARKER
+from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
 from markharness_hooks.report.json_output import render_json
 
 SCHEMA_KINDS = ("axis", "requirement", "feature", "behavior", "scenario")

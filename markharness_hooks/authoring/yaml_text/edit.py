@@ -9,7 +9,7 @@ from markharness_hooks.authoring.yaml_text.match import Matching
 from markharness_hooks.authoring.yaml_text.source import Source
 from markharness_hooks.authoring.yaml_text.splice import Splicer, as_read
 from markharness_hooks.authoring.yaml_text.tree import Node, Unreadable, parse
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 _BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -29,7 +29,7 @@ def edit_fields(
         root = parse(text)
     except (UnicodeDecodeError, Unreadable) as error:
         cause = error if isinstance(error, Unreadable) else "it is not UTF-8"
-        raise Refused(f"cannot edit {path}: {cause}", "mend the file; `markharness-hooks validate` says how") from error
+        raise Refused(f"cannot edit {path}: {cause}", "fix the file; `markharness-hooks validate` says how") from error
     changes = {key: _plain(value) for key, value in changes.items()}
     intended = {key: value for key, value in root.value.items() if key not in changes} | as_read(changes)
     if intended == root.value:

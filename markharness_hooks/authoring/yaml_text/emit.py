@@ -13,7 +13,7 @@ from markharness_hooks.authoring.yaml_text.scalar import (
     rust_tool_reads_bare,
     single_quoted,
 )
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 _BLOCK_FIELDS = frozenset({"description", "implementation_note"})
 _QUOTED_FIELDS = frozenset({"steps", "results", "action"})

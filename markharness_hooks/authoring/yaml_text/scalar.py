@@ -3,7 +3,7 @@
 import json
 import re
 
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 # What YAML forbids in a file, or reads as a line break or a byte order mark. Tab and LF are apart.
 _UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"

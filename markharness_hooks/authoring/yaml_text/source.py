@@ -1,6 +1,6 @@
 """The text of a YAML file, by position and by line, and the splices planned for it."""
 
-from markharness_hooks.authoring.yaml_text.tree import BREAKS, Entry, line_end, skip_gap
+from markharness_hooks.authoring.yaml_text.tree import BREAKS, YamlEntry, line_end, skip_gap
 
 
 class Source:
@@ -57,7 +57,7 @@ class Source:
     def ends_line(self, position: int) -> bool:
         return self.text[self.forward_over_spaces(position)] in "#" + BREAKS
 
-    def comma_after(self, entry: Entry) -> int | None:
+    def comma_after(self, entry: YamlEntry) -> int | None:
         position = skip_gap(self.text, entry.node.end)
         return position if self.text.startswith(",", position) else None
 
@@ -71,7 +71,7 @@ class Source:
             top = line
         return top
 
-    def below(self, entry: Entry) -> int:
+    def below(self, entry: YamlEntry) -> int:
         """The first line after a block entry and after the comments that are indented under it."""
         column = self.column(entry.start)
         end = line = self.next_line(entry.node.end)

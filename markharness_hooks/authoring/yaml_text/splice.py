@@ -12,7 +12,7 @@ from markharness_hooks.authoring.yaml_text.scalar import (
     single_quoted,
 )
 from markharness_hooks.authoring.yaml_text.source import Source
-from markharness_hooks.authoring.yaml_text.tree import Entry, Node
+from markharness_hooks.authoring.yaml_text.tree import Node, YamlEntry
 
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]*")
 
@@ -38,7 +38,7 @@ class Splicer:
         else:
             self._block_entries(node, name, value, matching)
 
-    def entry(self, entry: Entry, name: str, value: Any, *, flow: bool) -> None:
+    def entry(self, entry: YamlEntry, name: str, value: Any, *, flow: bool) -> None:
         node = entry.node
         renamed = entry.key is not None and entry.key.value != name
         if entry.key and renamed:
@@ -74,7 +74,7 @@ class Splicer:
         lacks_braces = node.style == "flow" and self._source.text[node.start] != "{"
         return None if lacks_braces and len(keys) > 1 else match_fields(list(node.value), keys)
 
-    def _in_the_same_style(self, entry: Entry, value: object, flow: bool) -> str | None:
+    def _in_the_same_style(self, entry: YamlEntry, value: object, flow: bool) -> str | None:
         node = entry.node
         if not isinstance(value, str) or not isinstance(node.value, str):
             return None
@@ -89,7 +89,7 @@ class Splicer:
             return None
         return single_quoted(value) if node.style == "'" else bare_or_quoted(value, flow=flow)
 
-    def _replace_value(self, entry: Entry, spelt: str) -> None:
+    def _replace_value(self, entry: YamlEntry, spelt: str) -> None:
         """`spelt` follows the colon or dash. A comment that ends the old first line ends the new one."""
         source, node = self._source, entry.node
         head, line_break, body = spelt.partition("\n")

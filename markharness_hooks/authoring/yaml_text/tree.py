@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from markharness_hooks import limits
-from markharness_hooks.knowledge.yaml_reader import NULLS
+from markharness_hooks.formats.knowledge.yaml_reader import NULLS
 
 BREAKS = "\r\n\x85\u2028\u2029"
 _GAP = re.compile(rf"(?:[ \t{BREAKS}]|#[^{BREAKS}]*)*")
@@ -28,11 +28,11 @@ class Node:
     value: Any
     start: int
     end: int
-    entries: list["Entry"] = field(default_factory=list)
+    entries: list["YamlEntry"] = field(default_factory=list)
 
 
 @dataclass
-class Entry:
+class YamlEntry:
     """A field or a list item. `lead` is where its colon or dash ends."""
 
     start: int
@@ -92,11 +92,11 @@ def _node(text: str, event: Any, events: Iterator[Any], depth: int) -> Node:
                 raise _unreadable("a key that is repeated or is not text", inner)
             colon = skip_gap(text, child.end)
             lead = colon + 1 if text.startswith(":", colon) else child.end
-            entry = Entry(child.start, lead, child, _node(text, next(events), events, depth + 1))
+            entry = YamlEntry(child.start, lead, child, _node(text, next(events), events, depth + 1))
             node.value[child.value] = entry.node.value
         else:
             at = child.start if style == "flow" else skip_gap(text, node.end)
-            entry = Entry(at, at + (style == "block"), None, child)
+            entry = YamlEntry(at, at + (style == "block"), None, child)
             node.value.append(child.value)
         if entry.node.start == entry.node.end:
             entry.node.start = entry.node.end = entry.lead

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.cli.options import add_check_options, add_range_options, workspace_of
 from markharness_hooks.cli.verdict import print_verdict
-from markharness_hooks.findings import Verdict
+from markharness_hooks.model.findings import Verdict
 from markharness_hooks.runner.bases import Push
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.range_checks import alignment, alignment_of_push

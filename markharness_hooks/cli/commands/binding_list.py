@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document
-from markharness_hooks.knowledge.bindings import binding_record, bindings_of
-from markharness_hooks.knowledge.names import case_ids_by_uid
+from markharness_hooks.project.bindings import binding_record, bindings_of
+from markharness_hooks.project.names import case_ids_by_uid
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.text_layout import aligned
 

@@ -8,8 +8,8 @@ from markharness_hooks.authoring.working_copy import open_working_copy, settled_
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text
-from markharness_hooks.knowledge.bindings import Binding, reference_status
-from markharness_hooks.knowledge.names import case_hint
+from markharness_hooks.project.bindings import Binding, reference_status
+from markharness_hooks.project.names import case_hint
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.text import quoted
 

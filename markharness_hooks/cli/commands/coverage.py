@@ -8,11 +8,11 @@ from markharness_hooks.cli.committed import add_at, committed_project
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import REPORT_FORMATS, add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_text, style_for
-from markharness_hooks.knowledge.bindings import unrecorded_release_hint
-from markharness_hooks.knowledge.names import named_axis, named_feature, named_requirement
-from markharness_hooks.knowledge.shapes import is_error
-from markharness_hooks.knowledge.snapshot import Snapshot
-from markharness_hooks.knowledge.soundness import Problem, unit_problems
+from markharness_hooks.formats.knowledge.shapes import is_error
+from markharness_hooks.project.bindings import unrecorded_release_hint
+from markharness_hooks.project.names import named_axis, named_feature, named_requirement
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import FileProblem, unit_problems
 from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import quoted
 
@@ -54,10 +54,10 @@ def _names(text: str) -> list[str]:
     return names
 
 
-def _unreadable_axes(project: Snapshot) -> tuple[Problem, ...]:
+def _unreadable_axes(project: Snapshot) -> tuple[FileProblem, ...]:
     """They change no verdict elsewhere, but here they would hide cases."""
     problems = unit_problems(project.feature_units, "other")
-    return tuple(each for each in problems if "axis" in each.fault.route[:1] and is_error(each.fault))
+    return tuple(each for each in problems if "axis" in each.problem.route[:1] and is_error(each.problem))
 
 
 def _selection(project: Snapshot, arguments: Namespace) -> Selection:
@@ -72,7 +72,7 @@ def _selection(project: Snapshot, arguments: Namespace) -> Selection:
 
 def _print(report: Record, project: Snapshot, arguments: Namespace) -> None:
     if arguments.format == "text":
-        from markharness_hooks.report.coverage_text import render_coverage
+        from markharness_hooks.report.coverage.text import render_coverage
 
         print_text(render_coverage(report, style_for(arguments)))
     elif arguments.format == "json":
@@ -80,7 +80,7 @@ def _print(report: Record, project: Snapshot, arguments: Namespace) -> None:
 
         print_document(render_json(report))
     else:
-        from markharness_hooks.report.coverage_pages import render_coverage_html, render_coverage_markdown
+        from markharness_hooks.report.coverage.pages import render_coverage_html, render_coverage_markdown
 
         is_html = arguments.format == "html"
         print_document(render_coverage_html(report) if is_html else render_coverage_markdown(report, project))

@@ -1,10 +1,10 @@
-"""Explain a rule: what it catches, why, and how to mend it. Without a rule, list them all."""
+"""Explain a rule: what it catches, why, and how to fix it. Without a rule, list them all."""
 
 from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.cli.output import print_text
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.report.explanations import explanation, rule_list
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.report.findings.explanations import explanation, rule_list
 from markharness_hooks.rules import RULES
 from markharness_hooks.text import did_you_mean, quoted
 

@@ -11,14 +11,14 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.cli.options import add_base, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text, report_stop
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.findings import Verdict
 from markharness_hooks.github import job
 from markharness_hooks.github.comment import Texts, texts_of
 from markharness_hooks.github.event import Event, variable
 from markharness_hooks.github.received import relayed_record, verification_fields
 from markharness_hooks.github.record import assess
-from markharness_hooks.report.annotations import annotation, render_annotations
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Verdict
+from markharness_hooks.report.findings.annotations import annotation, render_annotations
 from markharness_hooks.report.markdown import prose
 from markharness_hooks.rules import Severity
 from markharness_hooks.text import printable
@@ -92,8 +92,8 @@ def _check(event: Event, arguments: Namespace) -> int:
 
 def _deliver(event: Event, record: Record, texts: Texts, arguments: Namespace) -> None:
     job.add_to_summary(texts.summary)
-    if texts.template_fault:
-        _remark(texts.template_fault, Severity.WARNING, event, arguments)
+    if texts.template_problem:
+        _remark(texts.template_problem, Severity.WARNING, event, arguments)
     comment, review_comments = arguments.comment == "true", arguments.review_comments == "true"
     if arguments.dry_run:
         (print_text if variable("GITHUB_ACTIONS") else print_document)(texts.comment)

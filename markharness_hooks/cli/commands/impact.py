@@ -11,10 +11,10 @@ from markharness_hooks.cli.options import (
     workspace_of,
 )
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.report.findings_text import describe_range
-from markharness_hooks.report.impact_text import render_impact
-from markharness_hooks.report.selection import SELECTORS
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.report.findings.text import describe_range
+from markharness_hooks.report.impact.selection import SELECTORS
+from markharness_hooks.report.impact.text import render_impact
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.text import listed
 
@@ -65,11 +65,11 @@ def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
 
         print_document(render_json(report))
     elif arguments.format == "markdown":
-        from markharness_hooks.report.impact_markdown import render_impact_markdown
+        from markharness_hooks.report.impact.markdown import render_impact_markdown
 
         print_document(render_impact_markdown(report, branch.projects[0]))
     else:
-        from markharness_hooks.report.impact_html import render_impact_html
+        from markharness_hooks.report.impact.html import render_impact_html
 
         print_document(render_impact_html(report, branch.projects[0]))
 

@@ -12,9 +12,9 @@ from markharness_hooks.authoring.setup.origin import LOCAL, find_origin
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.output import print_notice
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.discovery import project_roots
-from markharness_hooks.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.project.discovery import project_roots
 from markharness_hooks.report.text_layout import aligned
 from markharness_hooks.runner.workspace import open_workspace
 from markharness_hooks.text import listed

@@ -9,7 +9,7 @@ from markharness_hooks.authoring.intent.strictdoc_nodes import Documents
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import workspace_of
 from markharness_hooks.cli.output import print_document
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.model.errors import CannotCheck
 
 EXAMPLE = "markharness-hooks knowledge intent-from-strictdoc docs/ | markharness-hooks knowledge reconcile -"
 

@@ -11,8 +11,8 @@ from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, style_for
-from markharness_hooks.errors import CannotCheck, Refused
-from markharness_hooks.report.findings_text import finding_lines
+from markharness_hooks.model.errors import CannotCheck, Refused
+from markharness_hooks.report.findings.text import finding_lines
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.text import quoted
 

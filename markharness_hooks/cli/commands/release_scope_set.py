@@ -11,9 +11,9 @@ from markharness_hooks.cli.committed import mention_uncommitted
 from markharness_hooks.cli.lines import print_lines, print_remark
 from markharness_hooks.cli.options import add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_notice, print_text
-from markharness_hooks.errors import Refused
-from markharness_hooks.knowledge.bindings import require_release_id
-from markharness_hooks.report.findings_text import describe_range
+from markharness_hooks.model.errors import Refused
+from markharness_hooks.project.bindings import require_release_id
+from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.workspace import Workspace
 from markharness_hooks.text import counted, listed

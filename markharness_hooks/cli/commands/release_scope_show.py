@@ -6,9 +6,9 @@ from markharness_hooks.cli.committed import add_at, committed_project
 from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document
-from markharness_hooks.errors import CannotCheck
-from markharness_hooks.knowledge.bindings import scope_of, scope_record, unrecorded_release_hint
-from markharness_hooks.knowledge.names import case_ids_by_uid
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.bindings import scope_of, scope_record, unrecorded_release_hint
+from markharness_hooks.project.names import case_ids_by_uid
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import abbreviated, counted, quoted

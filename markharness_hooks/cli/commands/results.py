@@ -3,14 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from markharness_hooks.adapters.reports import read_reports
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.analysis.results import automated_cases, has_one_passing_test, results_report
 from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
-from markharness_hooks.errors import CannotCheck, Stop
+from markharness_hooks.formats.test_reports.reports import read_reports
+from markharness_hooks.model.errors import CannotCheck, Stop
 from markharness_hooks.report.json_output import render_json
-from markharness_hooks.report.results_text import render_results
+from markharness_hooks.report.results.text import render_results
 from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import counted, listed, quoted
 

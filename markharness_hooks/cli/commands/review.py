@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from markharness_hooks.cli.lines import print_lines, print_remark
 from markharness_hooks.cli.options import add_base, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
-from markharness_hooks.errors import CannotCheck, Refused
+from markharness_hooks.model.errors import CannotCheck, Refused
 from markharness_hooks.review.choices import Choices
 from markharness_hooks.review.commit import Destination, commit, require_committable
 from markharness_hooks.review.survey import OpenPair, Selection, Survey, take_survey
@@ -76,7 +76,7 @@ def _review(survey: Survey, look: _Look, arguments: Namespace) -> int:
     if on_terminal and not arguments.all:
         return _walk(survey, look, choices, destination, arguments)
     if _report_obstacles(survey.pairs, arguments):
-        raise Refused("nothing was recorded", "mend that, or choose other pairs with `--requirement` and `--case`")
+        raise Refused("nothing was recorded", "fix that, or choose other pairs with `--requirement` and `--case`")
     return _record(survey, survey.pairs, look, choices, destination, arguments)
 
 
@@ -112,7 +112,7 @@ def _record(
     warnings = require_committable(survey.branch, destination)
     sys.stdout.flush()
     if not commit(survey.branch, pairs, destination):
-        raise Refused("Git refused the commit, so nothing was recorded", "mend what it says above, and review again")
+        raise Refused("Git refused the commit, so nothing was recorded", "fix what it says above, and review again")
     after = look()
     head = abbreviated(str(after.branch.range.head))
     # A hook can rewrite the message, or stage other text than was sealed.

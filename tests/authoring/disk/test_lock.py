@@ -1,7 +1,7 @@
 import pytest
 
 from markharness_hooks.authoring.disk.lock import identity_lock
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 
 
 def test_upstreams_flock_and_ours_exclude_each_other(tmp_path):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from markharness_hooks.authoring.disk.transaction import Transaction, write_pending
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 from tests.authoring.disk.samples import AFTER, BEFORE, K, change, contents, lay_out
 
 CHANGES = [

@@ -1,15 +1,15 @@
 import pytest
 
 from markharness_hooks.authoring.disk.lock import identity_lock
-from tests.authoring.intents import KNOWLEDGE, apply, faults, in_pay, reconcile, scenario, uid
+from tests.authoring.intents import KNOWLEDGE, apply, in_pay, problems, reconcile, scenario, uid
 from tests.support.contracts import assert_matches_contract
 
 SCENARIOS = "features[0].behaviors[0].scenarios"
 
 
-def test_every_fault_of_the_requirements_is_listed(shop):
+def test_every_problem_of_the_requirements_is_listed(shop):
     external = {"source": "external", "source_key": "K", "source_revision": "current"}
-    assert faults(
+    assert problems(
         shop,
         mode="replace",
         requirements=[
@@ -47,11 +47,11 @@ def test_every_fault_of_the_requirements_is_listed(shop):
     ]
 
 
-def test_every_fault_of_the_features_is_listed(shop):
+def test_every_problem_of_the_features_is_listed(shop):
     bad_steps = [{"steps": ["plain", {"action": "a", "use": "b"}], "results": []}]
     unknown_use = [{"steps": [{"use": "open-kart"}], "results": ["Seen."]}]
     twins = {"id": "valid", "description": "D", "scenarios": [scenario("card")]}
-    assert faults(
+    assert problems(
         shop,
         features=[
             *in_pay(
@@ -78,12 +78,12 @@ def test_every_fault_of_the_features_is_listed(shop):
     ]
 
 
-def test_no_fault_is_cut_off(shop):
+def test_no_problem_is_cut_off(shop):
     phases = [{"steps": [{"action": ""}] * 40, "results": ["Seen."]}]
-    assert len(faults(shop, features=in_pay(*(scenario(f"s{n}", phases=phases) for n in range(30))))) == 1200
+    assert len(problems(shop, features=in_pay(*(scenario(f"s{n}", phases=phases) for n in range(30))))) == 1200
 
 
-def test_a_fault_has_its_line_its_location_and_a_suggestion(shop):
+def test_a_problem_has_its_line_its_location_and_a_suggestion(shop):
     shop.write(
         "new.yml", "format: markharness/knowledge-intent/v1\nmode: merge\nfeatures:\n  - id: a\n    axis: [uii]\n"
     )
@@ -115,14 +115,14 @@ def test_a_missing_intent_is_a_usage_error(shop):
 
 def test_procedures_must_stay_for_unlisted_and_moved_scenarios(shop):
     moved = {"uid": uid("F2"), "behaviors": [{"uid": uid("B2"), "scenarios": [{"uid": uid("S1")}]}]}
-    assert faults(shop, features=[*in_pay(procedures=[]), moved]) == [
+    assert problems(shop, features=[*in_pay(procedures=[]), moved]) == [
         "invalid_procedure_reference features[0].behaviors[0].procedures",
         "invalid_procedure_reference features[1].behaviors[0].scenarios[0].uid",
     ]
 
 
 def test_a_folder_that_a_renamed_element_kept_is_not_reused(shop):
-    assert faults(shop, features=[{"uid": uid("F1"), "id": "till"}, {"id": "checkout"}, {"id": "x" * 300}]) == [
+    assert problems(shop, features=[{"uid": uid("F1"), "id": "till"}, {"id": "checkout"}, {"id": "x" * 300}]) == [
         "conflicting_existing_value features[1].id",
         "conflicting_existing_value features[2].id",
     ]
@@ -132,7 +132,7 @@ def test_an_element_without_uid_or_with_broken_events_is_not_guessed_at(shop):
     apply(shop, requirements=[{"uid": uid("R1"), "id": "card"}])
     min(shop.file(f".markharness/identity-events/requirements/{uid('R1')}").iterdir()).write_bytes(b"type: issued\n")
     shop.edit("A", f"uid: {uid('S1')}\n", "")
-    assert faults(shop, requirements=[{"uid": uid("R1"), "id": "cards"}], features=in_pay({"id": "valid-card"})) == [
+    assert problems(shop, requirements=[{"uid": uid("R1"), "id": "cards"}], features=in_pay({"id": "valid-card"})) == [
         "invariant_violation requirements[0].id",
         f"invariant_violation {SCENARIOS}[0].id",
     ]
@@ -140,7 +140,7 @@ def test_an_element_without_uid_or_with_broken_events_is_not_guessed_at(shop):
 
 def test_an_unreadable_file_may_hold_any_id_so_nothing_is_written(shop):
     shop.write(f"{KNOWLEDGE}/features/draft/feature.yml", "id: [wallet\n")
-    assert faults(shop, features=[{"id": "wallet"}]) == ["invariant_violation <document>"]
+    assert problems(shop, features=[{"id": "wallet"}]) == ["invariant_violation <document>"]
 
 
 def test_a_held_lock_is_a_refusal_in_json_too(shop):

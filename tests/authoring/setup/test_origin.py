@@ -3,7 +3,7 @@ import json
 import pytest
 
 from markharness_hooks.authoring.setup.origin import Origin, find_origin
-from markharness_hooks.errors import CannotCheck
+from markharness_hooks.model.errors import CannotCheck
 
 COMMIT = "5105b71" + "0" * 33
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge, emit_record
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 from tests.authoring.yaml_text.samples import FIELDS, documents, read, texts
 
 ORDER = [*FIELDS, "uid"]

@@ -3,7 +3,7 @@ import yaml
 from hypothesis import given, settings
 
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge, emit_record
-from markharness_hooks.errors import Refused
+from markharness_hooks.model.errors import Refused
 from tests.authoring.yaml_text.samples import AWKWARD, documents, read
 
 

@@ -1,0 +1,54 @@
+"""What every reader of requirement documents gives."""
+
+from typing import NamedTuple
+
+PROSE_TAGS = frozenset({"TEXT", "SECTION"})
+
+
+class Field(NamedTuple):
+    name: str
+    text: str
+
+
+class Scenario(NamedTuple):
+    """A test case that is written inside its requirement's document."""
+
+    name: str
+    line: int
+    last_line: int
+    text: str
+
+
+class Node(NamedTuple):
+    """One requirement, or one block of prose, with its own text only: nested nodes are nodes of their own."""
+
+    tag: str
+    line: int
+    mid: str | None  # StrictDoc's machine id.
+    uid: str | None  # The key by which people and tests name it.
+    fields: tuple[Field, ...]
+    relations: tuple[str, ...] = ()
+    last_line: int = 0
+    parent: str | None = None  # The key of the requirement that it is nested in.
+    refines: tuple[str, ...] = ()  # The keys of the requirements that it refines.
+    scenarios: tuple[Scenario, ...] = ()
+
+    @property
+    def title(self) -> str | None:
+        return next((text for name, text in self.fields if name == "TITLE"), None)
+
+    @property
+    def is_requirement(self) -> bool:
+        return self.tag not in PROSE_TAGS
+
+
+class DocumentError(Exception):
+    """The file cannot be split with certainty. `reason` never quotes the file."""
+
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(line, reason)
+        self.line = line
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.reason}"

@@ -1,0 +1,145 @@
+"""Splits a StrictDoc `.sdoc` file into its nodes.
+
+StrictDoc itself is too heavy for a Git hook. This reader is more lenient than StrictDoc only where no
+text can be lost or given to the wrong node. Any doubt is an error, so that the caller can fall back to
+the whole file.
+"""
+
+import re
+
+from markharness_hooks.formats.documents.node import DocumentError, Field, Node
+
+_MARKER = re.compile(r"\[(\[)?(/)?([A-Z][A-Z_]*)\](?(1)\])[ \t]*")
+_FIELD = re.compile(r"([A-Z][A-Za-z0-9_-]*): (.+)")
+_RELATION_PART = re.compile(r"(?:- (?=TYPE: )|  (?!TYPE: ))[A-Z_]+: .*")
+_SETTING = re.compile(r" *(?:- )?[\w-]+:(?: (?!>>>$).*)?| +- .+")
+_CONFLICT = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
+
+_SETTINGS_TAGS = frozenset({"DOCUMENT", "GRAMMAR", "DOCUMENT_FROM_FILE"})
+_LEGACY_COMPOSITE_TAGS = frozenset({"SECTION", "COMPOSITE_REQUIREMENT"})
+_RELATION_HEADS = frozenset({"RELATIONS:", "REFS:"})
+_NOT_CONTENT = frozenset({"MID", "UID", "LEVEL"})
+
+
+def read_nodes(data: bytes, key_pattern: str | None = None) -> list[Node]:
+    """Every node in file order, the children of composite nodes included. A UID needs no `key_pattern`."""
+    return _Reader(_split_lines(data)).read()
+
+
+def _split_lines(data: bytes) -> list[str]:
+    data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise DocumentError(data.count(b"\n", 0, error.start) + 1, "the file is not UTF-8") from None
+    # Not splitlines(): U+2028, U+0085 and form feed are ordinary characters in a value.
+    return text.split("\n")
+
+
+class _Reader:
+    def __init__(self, lines: list[str]) -> None:
+        # The blank line ends the last node, so that reading a node needs no bounds check.
+        self.lines = [*lines, ""]
+        # How many lines are read: the index of the next line, and the number of the last one.
+        self.position = 0
+
+    def read(self) -> list[Node]:
+        nodes: list[Node] = []
+        unclosed: list[tuple[tuple[str | None, str], int]] = []
+        while self.position < len(self.lines):
+            line = self._take()
+            if not line.strip(" \t"):
+                continue
+            marker = _MARKER.fullmatch(line)
+            if marker is None:
+                raise self._unexpected(line, "text that is neither a marker nor a field of a node")
+            doubled, closing, tag = marker.groups()
+            if closing:
+                if not unclosed or unclosed.pop()[0] != (doubled, tag):
+                    raise DocumentError(self.position, "a closing marker that does not match the open node")
+            elif doubled or tag in _LEGACY_COMPOSITE_TAGS:
+                unclosed.append(((doubled, tag), self.position))
+                nodes.append(self._node(tag))
+            elif tag in _SETTINGS_TAGS:
+                self._take_matching(_SETTING)
+            elif tag == "FREETEXT":
+                nodes.append(self._free_text())
+            else:
+                nodes.append(self._node(tag))
+        if unclosed:
+            raise DocumentError(unclosed[-1][1], "a composite node that is never closed")
+        return nodes
+
+    def _node(self, tag: str) -> Node:
+        start = self.position
+        identity: dict[str, str] = {}
+        fields: list[Field] = []
+        relations: list[str] = []
+        while True:
+            line = self.lines[self.position]
+            if field := _FIELD.fullmatch(line):
+                self.position += 1
+                name, value = field.groups()
+                if name == "RELATIONS":
+                    raise DocumentError(self.position, "text after `RELATIONS:`")
+                if name not in _NOT_CONTENT:
+                    fields.append(Field(name, self._block() if value == ">>>" else value))
+                elif name in identity:
+                    raise DocumentError(self.position, f"a second {name} in one node")
+                elif value == ">>>":
+                    raise DocumentError(self.position, f"a multi-line {name}")
+                else:
+                    identity[name] = value
+            elif line in _RELATION_HEADS:
+                self.position += 1
+                relations += self._relations()
+            else:
+                mid, uid = identity.get("MID"), identity.get("UID")
+                return Node(tag, start, mid, uid, tuple(fields), tuple(sorted(relations)))
+
+    def _relations(self) -> list[str]:
+        if not self.lines[self.position].startswith("- TYPE: "):
+            raise DocumentError(self.position, "a list of relations that does not start with `- TYPE:`")
+        entries: list[list[str]] = []
+        for line in self._take_matching(_RELATION_PART):
+            if line[0] == "-":
+                entries.append([])
+            entries[-1].append(line[2:])
+        return [", ".join(parts) for parts in entries]
+
+    def _block(self) -> str:
+        text, end = self._text_until(("<<<",), "a multi-line value that is never closed by `<<<`")
+        if end != "<<<":
+            raise self._unexpected(end, "text after `<<<`")
+        return text
+
+    def _free_text(self) -> Node:
+        """Legacy prose, as the TEXT node that StrictDoc's migration makes of it."""
+        start = self.position
+        never_closed = "a `[FREETEXT]` that is never closed"
+        text, end = self._text_until(("[/FREETEXT]", "[FREETEXT]", "<<<<<<< "), never_closed)
+        if end != "[/FREETEXT]":
+            raise self._unexpected(end, "a marker inside `[FREETEXT]`")
+        return Node("TEXT", start, None, None, (Field("STATEMENT", text),))
+
+    def _text_until(self, ends: tuple[str, ...], never_closed: str) -> tuple[str, str]:
+        """The text up to the first line that starts with one of `ends`, and that line."""
+        lines, start = self.lines, self.position
+        for index in range(start, len(lines)):
+            if lines[index].startswith(ends):
+                self.position = index + 1
+                return "\n".join([*lines[start:index], ""]), lines[index]
+        raise DocumentError(start, never_closed)
+
+    def _take(self) -> str:
+        self.position += 1
+        return self.lines[self.position - 1]
+
+    def _take_matching(self, pattern: re.Pattern[str]) -> list[str]:
+        start = self.position
+        while pattern.fullmatch(self.lines[self.position]):
+            self.position += 1
+        return self.lines[start : self.position]
+
+    def _unexpected(self, line: str, reason: str) -> DocumentError:
+        return DocumentError(self.position, "a merge conflict marker" if _CONFLICT.match(line) else reason)

@@ -1,0 +1,1 @@
+"""The YAML records under `.markharness/`."""

@@ -1,0 +1,202 @@
+"""One folder under `knowledge/features/`: a feature, its behaviors and their scenarios."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Self
+
+from markharness_hooks import limits
+from markharness_hooks.formats.knowledge.entities import Case, Entity, case_id, case_uid
+from markharness_hooks.formats.knowledge.misplaced import legacy_layout
+from markharness_hooks.formats.knowledge.units import File, KnowledgeUnit, knowledge_kind
+from markharness_hooks.model.problems import Problem
+from markharness_hooks.text import did_you_mean, listed, quoted
+
+_BEHAVIOR, _SCENARIO = "/behavior.yml", "/scenario.yml"
+
+
+class FeatureUnit(KnowledgeUnit):
+    FOLDER = "knowledge/features"
+    COLUMNS = ("id", "uid", "identity", "axis", "forked_from", "link", "case_id", "case_uid")
+    RECORD_NAMES = ("feature", "behavior", "scenario")
+    kind_of = staticmethod(knowledge_kind)
+
+    def __init__(self, root: str, path: str, files: dict[str, File]) -> None:
+        super().__init__(root, path, files)
+        self.feature_path = f"{path}/feature.yml"
+        self._behaviors: dict[str, Entity | None] = {}
+        self._cases: dict[str, Case | None] = {}
+
+    def with_files(self, files: dict[str, File]) -> Self:
+        """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
+        other = super().with_files(files)
+        if "layout" in vars(self) and (edited := self.edited_scenarios(other)) is not None:
+            other.layout, other.placed = self.layout, self.placed
+            other._behaviors = self._behaviors
+            if all(self.files[path].fields.get("id") == files[path].fields.get("id") for path in edited):
+                other.case_ids = self.case_ids
+        return other
+
+    def edited_scenarios(self, other: "FeatureUnit") -> list[str] | None:
+        """The scenario files that differ in another version, or None if more than their content does."""
+        theirs = other.files
+        if self.files.keys() != theirs.keys():
+            return None
+        paths = [path for path, file in self.files.items() if file is not theirs[path] and file[:2] != theirs[path][:2]]
+        return paths if all(path.endswith(_SCENARIO) for path in paths) else None
+
+    @cached_property
+    def layout(self) -> dict[str, list[str]]:
+        """Each behavior file with its scenario files."""
+        paths = sorted(self.files) if self.feature_path in self.files else []
+        layout: dict[str, list[str]] = {
+            p: [] for p in paths if p.endswith(_BEHAVIOR) and self._is_outermost_behavior(p)
+        }
+        for path in paths:
+            if path.endswith(_SCENARIO) and (behavior := self._behavior_above(path)) in layout:
+                layout[behavior].append(path)
+        return layout
+
+    @cached_property
+    def placed(self) -> list[str]:
+        if self.feature_path not in self.files:
+            return []
+        return [self.feature_path, *self.layout, *(path for paths in self.layout.values() for path in paths)]
+
+    @cached_property
+    def feature(self) -> Entity | None:
+        return self.entity(self.feature_path)
+
+    @cached_property
+    def behaviors(self) -> list[Entity]:
+        return [behavior for path in self.layout if (behavior := self._behavior_at(path))]
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return [case for paths in self.layout.values() for path in paths if (case := self.case_at(path))]
+
+    @cached_property
+    def case_ids(self) -> dict[str, str]:
+        """By scenario file, for all that have ids, usable or not. Far cheaper than the cases themselves."""
+        ids = {path: name for path in self.placed if (name := self.files[path].fields.get("id"))}
+        return {
+            path: case_id(ids[self.feature_path], ids[behavior], ids[path])
+            for behavior, paths in self.layout.items()
+            if self.feature_path in ids and behavior in ids
+            for path in paths
+            if path in ids
+        }
+
+    def case_at(self, path: str) -> Case | None:
+        """None unless that scenario and its parents are in their places and usable."""
+        if path not in self._cases:
+            feature, behavior, scenario = self.feature, self._behavior_at(self._behavior_above(path)), self.entity(path)
+            self._cases[path] = None
+            if feature and behavior and scenario and not unknown_uses(scenario.fields, behavior.fields):
+                self._cases[path] = Case(
+                    case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario, path
+                )
+        return self._cases[path]
+
+    @cached_property
+    def links(self) -> dict[str, list[str]]:
+        """Each requirement UID that the feature or a scenario lists, with the scenario files that it applies to."""
+        inherited = self.feature.fields["requirement_uids"] if self.feature else ()
+        links: dict[str, list[str]] = {uid: [] for uid in inherited}
+        for path, file in self.files.items():
+            if path.endswith(_SCENARIO):
+                for uid in file.fields.get("requirement_uids") or inherited:
+                    links.setdefault(uid, []).append(path)
+        return links
+
+    def cases_linked_to(self, uid: str) -> list[Case]:
+        return [case for path in dict.fromkeys(self.links.get(uid, ())) if (case := self.case_at(path))]
+
+    @property
+    def cases_by_link(self) -> dict[str | None, list[Case]]:
+        return {uid: self.cases_linked_to(uid) for uid in self.links}
+
+    @property
+    def _used_file_count(self) -> int:
+        return (self.feature is not None) + len(self.behaviors) + len(self.cases)
+
+    def _facts(self, column: str) -> list[str]:
+        if column == "id":
+            return [fields["id"] for path in self.placed[:1] if "id" in (fields := self.files[path].fields)]
+        if column == "link":
+            return sorted({uid for path in self.placed for uid in self.files[path].fields.get("requirement_uids", ())})
+        if column == "case_id":
+            return list(self.case_ids.values())
+        if column == "case_uid":
+            uids = (self.files[path].fields.get("uid") for paths in self.layout.values() for path in paths)
+            return [case_uid(uid) for uid in uids if uid]
+        return super()._facts(column)
+
+    def _problems_between_files(self) -> Iterator[tuple[str, Problem]]:
+        yield from super()._problems_between_files()
+        for problem in self.files[self.feature_path].problems if self.placed else ():
+            if (key := next(iter(problem.route), None)) in ("requirement", "requirement_ids"):
+                yield self.feature_path, legacy_layout(f"a feature's `{key}` key belongs to", problem.route)
+        if self.layout:
+            yield from self._sibling_problems(self.feature_path, "feature", list(self.layout))
+        for behavior_path, scenario_paths in self.layout.items():
+            yield from self._sibling_problems(behavior_path, "behavior", scenario_paths)
+            behavior = self.files[behavior_path].fields
+            for path in scenario_paths if "procedures" in behavior else ():
+                for route, name in unknown_uses(self.files[path].fields, behavior)[: limits.PROBLEMS_PER_FILE]:
+                    yield path, _unknown_procedure(route, name, list(behavior["procedures"]))
+
+    def _sibling_problems(self, parent_path: str, parent_kind: str, paths: list[str]) -> Iterator[tuple[str, Problem]]:
+        parent_id = self.files[parent_path].fields.get("id")
+        first_with_id: dict[str, str] = {}
+        for path in paths:
+            fields = self.files[path].fields
+            if parent_id and (claimed := fields.get(parent_kind, parent_id)) != parent_id:
+                message = f"`{parent_kind}` is {quoted(claimed)}, but this file lies in {quoted(parent_id)}"
+                help = f"write `{parent_kind}: {parent_id}`, or move the folder"
+                yield path, Problem("wrong-parent", message, help, (parent_kind,))
+            if "id" in fields and (first := first_with_id.setdefault(fields["id"], path)) != path:
+                yield path, duplicate_id(fields["id"], first)
+
+    def _behavior_at(self, path: str) -> Entity | None:
+        if path not in self._behaviors:
+            self._behaviors[path] = self.entity(path) if self.feature and self._is_outermost_behavior(path) else None
+        return self._behaviors[path]
+
+    def _behavior_above(self, scenario_path: str) -> str:
+        """The search for records stops at the first match on each branch, so a scenario hides those below it."""
+        folder = scenario_path[: -len(_SCENARIO)]
+        while len(folder := folder[: folder.rfind("/")]) > len(self.path):
+            if folder + _BEHAVIOR in self.files:
+                return folder + _BEHAVIOR
+            if folder + _SCENARIO in self.files:
+                break
+        return ""
+
+    def _is_outermost_behavior(self, path: str) -> bool:
+        folder = path[: -len(_BEHAVIOR)]
+        if len(folder) <= len(self.path):
+            return False
+        while len(folder := folder[: folder.rfind("/")]) > len(self.path):
+            if folder + _BEHAVIOR in self.files:
+                return False
+        return True
+
+
+def duplicate_id(taken_id: str, other_path: str) -> Problem:
+    message = f"the id {quoted(taken_id)} is also used by {quoted(other_path)}"
+    return Problem("duplicate-id", message, "give one of them another id", ("id",), blocking=True)
+
+
+def unknown_uses(scenario: dict[str, Any], behavior: dict[str, Any]) -> list[tuple[tuple[str | int, ...], str]]:
+    unknown: list[tuple[tuple[str | int, ...], str]] = []
+    for phase_number, phase in enumerate(scenario.get("phases", ())):
+        for step_number, step in enumerate(phase["steps"]):
+            if "use" in step and step["use"] not in behavior["procedures"]:
+                unknown.append((("phases", phase_number, "steps", step_number, "use"), step["use"]))
+    return unknown
+
+
+def _unknown_procedure(route: tuple[str | int, ...], name: str, known: list[str]) -> Problem:
+    otherwise = "define it under `procedures` in `behavior.yml`" + (f", or use {listed(known)}" if known else "")
+    message = f"the behavior has no procedure {quoted(name)}"
+    return Problem("unknown-procedure", message, did_you_mean(name, known, otherwise), route, blocking=True)

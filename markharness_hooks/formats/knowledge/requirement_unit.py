@@ -1,0 +1,34 @@
+"""One folder under `knowledge/requirements/`."""
+
+from functools import cached_property
+
+from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.formats.knowledge.paths import from_root
+from markharness_hooks.formats.knowledge.units import KnowledgeUnit, knowledge_kind
+
+
+class RequirementUnit(KnowledgeUnit):
+    FOLDER = "knowledge/requirements"
+    COLUMNS = ("id", "uid", "identity", "axis", "source_path")
+    RECORD_NAMES = ("requirement",)
+    kind_of = staticmethod(knowledge_kind)
+
+    @property
+    def placed(self) -> list[str]:
+        path = f"{self.path}/requirement.yml"
+        return [path] if path in self.files else []
+
+    @cached_property
+    def requirement(self) -> Entity | None:
+        return self.entity(f"{self.path}/requirement.yml")
+
+    @property
+    def _used_file_count(self) -> int:
+        return int(self.requirement is not None)
+
+    def _facts(self, column: str) -> list[str]:
+        if column != "source_path":
+            return super()._facts(column)
+        if self.requirement is None or not self.requirement.is_external:
+            return []
+        return [from_root(self.root, self.requirement.fields["source_locator"]) or ""]

@@ -1,1 +1,0 @@
-"""The file format, and a project at one moment."""

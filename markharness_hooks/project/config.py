@@ -1,0 +1,48 @@
+"""The settings in `.markharness/hooks.yml`."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from markharness_hooks import limits
+from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
+from markharness_hooks.git.files import Files
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.store.cache import Cache
+from markharness_hooks.text import printable
+
+
+class Config(NamedTuple):
+    base: str | None = None
+    rules: Mapping[str, str] = {}
+    granularity: str = "node"
+    ignore_fields: Sequence[str] = ("related_issues",)
+    seal: str = "auto"
+    trailer_style: str = "pair"
+    templates: Mapping[str, str] = {}
+    verify: Mapping[str, Any] = {}
+
+
+DEFAULTS = Config()
+
+
+def read_config(files: Files, root: str, cache: Cache) -> Config:
+    path = in_project(root, CONFIG)
+    entry = files.entry(path)
+    if entry is None:
+        if files.entry(in_project(root, "hooks.yaml")):
+            raise CannotCheck(f"{printable(path[:-3])}yaml is not read", f"rename it to `{CONFIG}` with `git mv`")
+        return DEFAULTS
+    if not entry.is_file:
+        raise CannotCheck(f"{printable(path)} is not a regular file", "replace it with the file itself")
+    [data] = files.repository.objects.read_each([entry.oid], limits.CONFIG_BYTES)
+    if data is None:
+        raise CannotCheck(f"{printable(path)} is larger than {limits.CONFIG_BYTES // 1024} KiB", "shorten it")
+
+    def parse() -> dict[str, Any]:
+        # strictyaml takes longer to import than a whole hook may run, hence the cache.
+        from markharness_hooks.project.config_schema import parse_config
+
+        return parse_config(data, path)
+
+    return Config(**cache.remembered(f"config {hashlib.sha256(data).hexdigest()}", parse))

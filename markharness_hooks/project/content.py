@@ -1,0 +1,60 @@
+"""What counts as a requirement's content. Seals are made of these digests, so they can never change."""
+
+import hashlib
+import json
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from markharness_hooks.formats.documents.node import Node
+
+_canonical_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+# White space is these and the six bytes that `bytes.split` knows. `str.split` would follow Python's Unicode version.
+_RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+
+
+def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
+    left_out = ("id", "uid", *ignored)
+    return {name: kept for name, value in fields.items() if name not in left_out and (kept := _collapsed(value))}
+
+
+def native_differs(old: dict[str, Any], new: dict[str, Any], ignored: Collection[str]) -> bool:
+    edited = [name for name in old | new if old.get(name) != new.get(name)]
+    before, after = (native_content({name: fields.get(name) for name in edited}, ignored) for fields in (old, new))
+    return before != after
+
+
+def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:
+    """With its white space as written."""
+    fields = sorted((list(field) for field in node.fields if field[0] not in ignored), key=lambda field: field[0])
+    return [node.tag, fields, [] if "RELATIONS" in ignored else list(node.relations)]
+
+
+def native_digest(fields: dict[str, Any], ignored: Collection[str]) -> str:
+    return _digest("native", native_content(fields, ignored))
+
+
+def node_digests(node: "Node", ignored: Collection[str]) -> tuple[str, str]:
+    """The digest that counts, and one that also sees white space."""
+    content = node_content(node, ignored)
+    tag, fields, relations = _collapsed(content)
+    return _digest("node", [tag, fields, sorted(relations)]), _digest("node", content)
+
+
+def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
+    return _digest("file", [blob_id, source_key])
+
+
+def _collapsed(value: Any) -> Any:
+    if isinstance(value, str):
+        if value.isascii():  # The one range in which Python's idea of white space is fixed.
+            return " ".join(value.split())
+        return b" ".join(re.sub(_RARE_WHITE_SPACE, " ", value).encode().split()).decode()
+    if isinstance(value, list):
+        return [_collapsed(item) for item in value]
+    return {key: _collapsed(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def _digest(kind: str, content: Any) -> str:
+    return hashlib.sha256(f"{kind}\0{_canonical_json(content)}".encode()).hexdigest()

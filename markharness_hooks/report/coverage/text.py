@@ -1,0 +1,33 @@
+"""Release Coverage for a terminal."""
+
+from collections.abc import Iterator
+
+from markharness_hooks.report.coverage.view import CAVEAT, CoverageView, Group, binding_note, gap_note
+from markharness_hooks.report.impact.notes import Report
+from markharness_hooks.report.style import Style
+from markharness_hooks.report.text_layout import aligned, heading, section
+from markharness_hooks.text import abbreviated
+
+
+def render_coverage(report: Report, style: Style) -> str:
+    view = CoverageView(report)
+    lines = [heading("Release Coverage", report["project"], style) + f" at {abbreviated(report['at_commit'])}"]
+    lines += (style(None, line) for line in (*view.narrowing_notes(str), *view.tally(), *view.release_notes(str)))
+    for group in view.groups:
+        lines += ["", *_group(group, style)]
+    lines += section("Gaps", (f"{gap['requirement_id']}: {gap_note(gap, str)}" for gap in report["gaps"]), style)
+    if view.release:
+        lines += section("Possibly overlooked: cases of these requirements outside the scope", view.overlooked, style)
+        lines += section("Absent: in the scope, but no case at this commit", view.release["absent_case_uids"], style)
+    return "\n".join([*lines, "", style("faint", CAVEAT)]) + "\n"
+
+
+def _group(group: Group, style: Style) -> Iterator[str]:
+    yield style("strong", group.id or "No requirement") + (style(None, f"  {group.label}") if group.label else "")
+    rows = aligned([(case["case_id"], binding_note(case, str)) for case in group.cases])
+    for case, row in zip(group.cases, rows, strict=True):
+        scope = {None: "", True: "in scope      ", False: style("warning", "not in scope  ")}[case.get("selected")]
+        yield f"  {scope}{style(None, row)}"
+    yield from (f"  {style('error', 'gap:')} {gap_note(gap, str)}" for gap in group.gaps)
+    if not group.cases and not group.gaps:
+        yield "  none of its cases is in view"

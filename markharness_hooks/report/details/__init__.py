@@ -1,0 +1,1 @@
+"""One requirement or one case in full, for `show`."""

@@ -1,0 +1,71 @@
+"""Findings as SARIF 2.1.0, for code scanning and editors."""
+
+import re
+from typing import Any
+from urllib.parse import quote
+
+from markharness_hooks import __version__
+from markharness_hooks.model.findings import Finding, Place, Verdict
+from markharness_hooks.report.findings.explanations import explanation, rule_texts, summary
+from markharness_hooks.report.json_output import findings_record
+from markharness_hooks.rules import RULES
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def sarif_log(verdict: Verdict) -> dict[str, Any]:
+    rules = sorted({finding.rule for finding in verdict.findings})
+    invocation: dict[str, Any] = {"executionSuccessful": verdict.obstacle is None, "exitCode": verdict.exit_code}
+    if stop := verdict.obstacle:
+        invocation["toolExecutionNotifications"] = [{"level": "error", "message": _message(stop.message, stop.help)}]
+    run = {
+        "tool": {"driver": {"name": "markharness-hooks", "version": __version__, "rules": list(map(_rule, rules))}},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, rules.index(finding.rule)) for finding in verdict.findings],
+    }
+    if verdict.range:
+        run["properties"] = {"range": findings_record(Verdict([], verdict.range))["range"]}
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(rule: str) -> dict[str, Any]:
+    return {
+        "id": rule,
+        "shortDescription": {"text": summary(rule)},
+        "fullDescription": {"text": summary(rule)},
+        "help": {"text": explanation(rule), "markdown": rule_texts()[rule]},
+        "defaultConfiguration": {"level": RULES[rule].value},
+    }
+
+
+def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.severity.value,
+        "message": _message(finding.message, finding.full_help),
+        "locations": [_location(finding.place)],
+    }
+
+
+def _message(message: str, help: str | None) -> dict[str, str]:
+    text = f"{message}\nhelp: {help}" if help else message
+    # Even in plain text, SARIF reads `[text](target)` as a link and `{0}` as a placeholder.
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", text)}
+
+
+def _location(place: Place) -> dict[str, Any]:
+    """A finding that is in no file lies at the top level, for the viewers that show only what has a path."""
+    physical: dict[str, Any] = {
+        "artifactLocation": {"uri": quote(place.path or ".", errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    }
+    if place.path and place.line:
+        column = place.column or 1
+        physical["region"] = {"startLine": place.line, "startColumn": column, "endColumn": column + max(place.width, 1)}
+    location: dict[str, Any] = {"physicalLocation": physical}
+    if place.commit:
+        location["logicalLocations"] = [{"name": place.commit, "kind": "commit"}]
+    return location

@@ -1,0 +1,1 @@
+"""Test results matched to cases."""

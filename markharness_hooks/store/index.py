@@ -1,0 +1,172 @@
+"""The index of one committed section: its units' names, and columns of what each holds.
+
+It says where to look. Whatever is reported comes from the units themselves, which are decoded on demand.
+"""
+
+import hashlib
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain, pairwise
+from typing import Any, Generic, TypeVar
+
+from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.formats.knowledge.units import File, Unit
+from markharness_hooks.git.files import Files
+from markharness_hooks.git.objects import ObjectReader
+from markharness_hooks.git.trees import TreeEntry
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.problems import Problem
+from markharness_hooks.store.cache import Cache, encoded
+from markharness_hooks.store.parallel import parse_in_batches
+from markharness_hooks.store.parsed_files import parse_blobs, prepare_to_parse
+
+U = TypeVar("U", bound=Unit)
+_Listing = dict[str, TreeEntry]
+_Row = Sequence[list[str]]  # What one unit holds in each column.
+
+
+def unit_name(kind: type[Unit], path_in_section: str) -> str:
+    if kind.DEPTH == 1:
+        return path_in_section.partition("/")[0]
+    return "/".join(path_in_section.split("/", kind.DEPTH)[: kind.DEPTH])
+
+
+class Index(Generic[U]):
+    def __init__(self, kind: type[U], root: str, files: Files, cache: Cache) -> None:
+        """Opens whichever index of this section was stored last, or else an empty one."""
+        self.kind = kind
+        self.root = root
+        self.folder = in_project(root, kind.FOLDER)
+        self._files = files
+        self._cache = cache
+        self._columns = ("problems", *kind.COLUMNS)
+        self.units: dict[str, U | None] = {}  # As far as `load` was asked.
+        self._parts: dict[str, list[Any]] = {}
+        self._owners: dict[str, dict[str, list[str]]] = {}
+        self.tree: str = cache.get(f"index {self.folder}") or files.repository.empty_tree
+
+    def rebuild(self, tree: str) -> None:
+        """Moves the index to `tree`, parsing only the units that it does not hold."""
+        try:
+            rows = zip(*map(self._rows, self._columns), strict=True)
+            known: dict[str, _Row] = dict(zip(self._part("versions"), rows, strict=True))
+        except CannotCheck:
+            known = {}  # Part of the old index is lost, and Git has pruned its tree.
+        self._build(tree, known)
+
+    @property
+    def names(self) -> list[str]:
+        return self._part("names")
+
+    def position(self, name: str) -> int | None:
+        position = bisect_left(self.names, name)
+        return position if self.names[position : position + 1] == [name] else None
+
+    def values(self, column: str, without: Iterable[str]) -> list[str]:
+        """All that a column holds, but for the named units."""
+        values = list(self._part(column))
+        positions = sorted(position for position in map(self.position, without) if position is not None)
+        for position in reversed(positions):
+            ends = self._part(f"{column} ends")
+            del values[ends[position] : ends[position + 1]]
+        return values
+
+    def owners(self, column: str) -> dict[str, list[str]]:
+        """For each value in a column, the names of the units that hold it."""
+        if column not in self._owners:
+            owners = self._owners[column] = defaultdict(list)
+            for name, row in zip(self.names, self._rows(column), strict=True):
+                for value in row:
+                    owners[value].append(name)
+        return self._owners[column]
+
+    def load(self, names: Sequence[str]) -> None:
+        versions = self._part("versions")
+        keys = {f"unit {versions[at]}": name for name in names if (at := self.position(name)) is not None}
+        self.units.update(dict.fromkeys(names))
+        stored = self._cache.get_each(keys) if keys else {}
+        if len(stored) < len(keys):
+            self._build(self.tree, {})
+            stored = self._cache.get_each(keys)
+        for key, name in keys.items():
+            files = {
+                path: File(mode, oid, fields, problems and [Problem(*problem) for problem in problems])
+                for path, (mode, oid, fields, problems) in stored[key].items()
+            }
+            self.units[name] = self.kind(self.root, f"{self.folder}/{name}", files)
+
+    def _rows(self, column: str) -> Iterator[list[str]]:
+        values = self._part(column)
+        return (values[start:end] for start, end in pairwise(self._part(f"{column} ends")))
+
+    def _part(self, part: str) -> list[Any]:
+        """Each is stored apart, since a run needs few of them, and with the id of its tree."""
+        if part not in self._parts:
+            tree, items = self._cache.get(f"index {self.folder} {part}") or (None, [])
+            if tree == self.tree:
+                self._parts[part] = items
+            else:  # Never stored, lost, or just replaced by another process.
+                self._build(self.tree, {})
+        return self._parts[part]
+
+    def _build(self, tree: str, rows_by_version: dict[str, _Row]) -> None:
+        listings = self._listings(tree)
+        versions = {name: _version(self.folder, listing) for name, listing in sorted(listings.items())}
+        unknown = [name for name, version in versions.items() if version not in rows_by_version]
+        for name, (stored, row) in zip(unknown, self._parse([(name, listings[name]) for name in unknown]), strict=True):
+            self._cache.put(f"unit {versions[name]}", stored)
+            rows_by_version[versions[name]] = row
+        self.tree = tree
+        self._parts = {"names": list(versions), "versions": list(versions.values())}
+        for number, column in enumerate(self._columns):
+            cells = [rows_by_version[version][number] for version in versions.values()]
+            self._parts[column] = list(chain.from_iterable(cells))
+            self._parts[f"{column} ends"] = list(accumulate(map(len, cells), initial=0))
+        if versions:
+            self._cache.put(f"index {self.folder}", encoded(tree))
+            for part, items in self._parts.items():
+                self._cache.put(f"index {self.folder} {part}", encoded((tree, items)))
+
+    def _listings(self, tree: str) -> dict[str, _Listing]:
+        listings: dict[str, _Listing] = {}
+        for path, entry in self._files.trees.files(tree).items():
+            listings.setdefault(unit_name(self.kind, path), {})[path] = entry
+        return listings
+
+    def _parse(self, jobs: list[tuple[str, _Listing]]) -> list[tuple[bytes, _Row]]:
+        blobs = [entry.oid for _, listing in jobs for entry in listing.values() if entry.is_file]
+        objects = self._files.repository.objects
+        prepare_to_parse(objects, blobs)
+        return parse_in_batches(partial(_parse_units, objects, self.kind, self.root, self._columns), jobs, len(blobs))
+
+
+def _parse_units(
+    objects: ObjectReader,
+    kind: type[Unit],
+    root: str,
+    columns: tuple[str, ...],
+    jobs: Sequence[tuple[str, _Listing]],
+) -> list[tuple[bytes, _Row]]:
+    folder = in_project(root, kind.FOLDER)
+    blobs = {
+        path: (record, entry.oid)
+        for _, listing in jobs
+        for path, entry in listing.items()
+        if entry.is_file and (record := kind.kind_of(f"{folder}/{path}"))
+    }
+    documents = dict(zip(blobs, parse_blobs(objects, list(blobs.values())), strict=True))
+    results: list[tuple[bytes, _Row]] = []
+    for name, listing in jobs:
+        files = {f"{folder}/{path}": File(*entry, *documents.get(path, ({}, []))) for path, entry in listing.items()}
+        unit = kind(root, f"{folder}/{name}", files)
+        results.append(
+            (encoded({path: tuple(file) for path, file in files.items()}), [unit.facts(column) for column in columns])
+        )
+    return results
+
+
+def _version(folder: str, listing: _Listing) -> str:
+    text = "\0".join([folder, *(f"{mode} {oid} {path}" for path, (mode, oid) in listing.items())])
+    return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
