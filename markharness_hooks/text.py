@@ -23,6 +23,13 @@ def quoted(text: str) -> str:
     return f"`{printable(shortened(text, 120))}`"
 
 
+def shell_quoted(value: str) -> str:
+    """A value for a command that we print for pasting. It is never shortened, so keep the command out of `quoted`."""
+    import shlex
+
+    return shlex.quote(printable(value))
+
+
 def listed(names: Iterable[str], most: int = 5, spell: Callable[[str], str] = quoted) -> str:
     """`a`, `b` and 3 more."""
     everything = list(names)
@@ -44,14 +51,14 @@ def abbreviated(object_id: str) -> str:
 
 
 def nearest(word: str, options: Iterable[str]) -> str | None:
-    """The option that `word` is most likely a slip for."""
+    """The option that `word` is most likely a typo for."""
     import difflib
 
     word = word[:200].lower()
     spellings = {option.lower(): option for option in options}
     candidates = sorted(spellings)
     if len(candidates) > _MOST_SPELLINGS_COMPARED:
-        # One slip leaves one half of the word whole, which is far cheaper to test than likeness.
+        # One typo leaves one half of the word whole, which is far cheaper to test than likeness.
         start, end = word[: len(word) // 2], word[len(word) // 2 + 1 :]
         candidates = [each for each in candidates if each.startswith(start) or each.endswith(end)]
         candidates.sort(key=lambda each: _length_outside_shared_ends(word, each))
