@@ -2,6 +2,7 @@
 
 import sqlite3
 import subprocess
+from pathlib import Path
 from random import Random
 from unittest import mock
 
@@ -13,7 +14,7 @@ from fixtures.repo import PROGRAM, Repo
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge import record_reader
 from markharness_hooks.git import objects, trees
-from markharness_hooks.store import parallel, section
+from markharness_hooks.store import cache, parallel, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
 from tests.support.shop import A, R, change_case, change_requirement, trailer
@@ -175,3 +176,18 @@ def test_a_kill_while_the_cache_is_being_written(edited):
     assert edited.call("python", "-c", script).code == 137
     assert list(edited.file(".git/markharness-hooks").glob("*-journal"))
     assert edited.run("impact") == edited.run("impact", "--no-cache")
+
+
+def test_an_edit_of_any_module_gives_the_cache_a_new_name(tmp_path):
+    package = Path(cache.__file__).parents[1]
+    modules = [tmp_path / module.relative_to(package) for module in package.rglob("*.py")]
+    modules.append(tmp_path / "later" / "nested" / "module.py")
+    for module in modules:
+        module.parent.mkdir(parents=True, exist_ok=True)
+        module.touch()
+    with mock.patch.object(cache, "__file__", str(tmp_path / "store" / "cache.py")):
+        fingerprints = {cache._code_fingerprint()}
+        for module in modules:
+            module.write_bytes(b"# An edit\n")
+            fingerprints.add(cache._code_fingerprint())
+    assert len(fingerprints) == len(modules) + 1

@@ -1,0 +1,58 @@
+"""Holds today's program to every release in `fixtures/releases/`."""
+
+import json
+
+import pytest
+from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
+
+from fixtures.releases.interface import read_interface
+from fixtures.releases.runs import perform, restore
+from fixtures.repo import FIXTURES
+from tests.compatibility.containment import losses
+from tests.support.in_process import quickened
+
+RELEASES = sorted(file.parent for file in FIXTURES.glob("releases/*/runs.json"))
+
+
+def read_json(path):
+    return json.loads(path.read_bytes())
+
+
+def frozen_runs():
+    for release in RELEASES:
+        for name, run in read_json(release / "runs.json").items():
+            yield pytest.param(release, name, run, id=f"{release.name}-{name}")
+
+
+def test_the_first_release_is_frozen():
+    assert "0.1.0" in [release.name for release in RELEASES]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_commands_flags_rules_hooks_and_the_action_remain(release, repo):
+    today = read_interface(quickened(repo).run, FIXTURES.parent)
+    assert losses(read_json(release / "interface.json"), today) == []
+
+
+@pytest.mark.parametrize(("release", "name", "run"), list(frozen_runs()))
+def test_a_command_still_gives_what_it_gave(release, name, run, tmp_path):
+    result, output = perform(quickened(restore(release, run, tmp_path)), run)
+
+    assert result.code == run["exit_code"], result.text
+    if run["read"] == "nothing":
+        return
+    frozen = read_json(release / "outputs" / f"{name}.json")
+    if run["read"] in ("text", "pairs"):
+        assert output == frozen
+    else:
+        assert losses(frozen, output, run.get("varying", ())) == [], result.err
+    if "schema" in run:
+        validator(release, run["schema"]).validate(output)
+
+
+def validator(release, name):
+    def schema_in(file_name):
+        return Resource.from_contents(read_json(release / "schemas" / file_name))
+
+    return Draft202012Validator(schema_in(f"{name}.schema.json").contents, registry=Registry(retrieve=schema_in))
