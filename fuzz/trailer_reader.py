@@ -9,7 +9,8 @@ import sys
 PIECES = [
     *["Spec-Reviewed:", "Spec-Reviewed: no-change-required (", "spec-reviewed：", "Spec-Review:", "no-change-required"],
     *["requirement=", "case=", "reason=", "r", "tc-a", "@3f9a1c07", "\n", "\n", "\r\n", "```", "~~~", "\u3000", "ſ"],
-    *" \t>(),@=（）、",
+    *' \t>(),@=（）、"\\',
+    "Spec-Reviewed-By:",
 ]
 
 

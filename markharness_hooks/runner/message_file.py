@@ -4,6 +4,7 @@ import os
 import re
 
 from markharness_hooks import limits
+from markharness_hooks.formats.trailers import read_message
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
@@ -34,8 +35,10 @@ class MessageFile:
     def replace_lines(self, lines: dict[int, str]) -> None:
         """Works on bytes, so that the rest of the message keeps its encoding and its line ends."""
         rows = self._message.split(b"\n")
-        for number, line in lines.items():
-            rows[number - 1] = line.encode("ascii") + (b"\r" if rows[number - 1].endswith(b"\r") else b"")
+        for trailer in reversed(read_message(self.text).trailers):
+            if trailer.line in lines:
+                line_end = b"\r" if rows[trailer.line - 1].endswith(b"\r") else b""
+                rows[trailer.line - 1 : trailer.line_numbers[-1]] = [lines[trailer.line].encode() + line_end]
         import shutil
 
         rewritten = f"{self._location}.{os.getpid()}.sealed"
