@@ -28,6 +28,7 @@ criteria: $(VENV)/.runtime
 	$(BIN)/markharness-hooks results build/junit.xml --require-passing
 
 accept: $(VENV)/.test
+	$(BIN)/python -m pytest -q tests/test_rules.py --update-goldens
 	$(BIN)/python -m tests.support.baselines
 
 docs: $(VENV)/.runtime

@@ -45,5 +45,5 @@ def _blank(value, steps):
                 value[key] = None
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and LOCAL.exists():
     shutil.copytree(LOCAL, REFERENCE, dirs_exist_ok=True)
