@@ -1,14 +1,49 @@
 """Writes the parts of the docs that come from the code's own declarations. `make docs` runs it."""
 
+import json
 from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Literal, NotRequired, Union, get_args, get_origin, is_typeddict
 
 from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
 from markharness_hooks.formats.knowledge.shapes import ListOf, MapOf, Record
+from markharness_hooks.model.payloads import (
+    action,
+    authoring,
+    coverage,
+    details,
+    findings,
+    impact,
+    inventory,
+    results,
+    verification,
+)
+from markharness_hooks.model.payloads.common import Constraint
 from markharness_hooks.report.findings.explanations import rule_texts
 from markharness_hooks.rules import RULES_BY_CHECK
+from markharness_hooks.text import collapsed
 
 DOCS = Path(__file__).parent
 MARK = "<!-- The rest of this page is written by `make docs`. -->\n"
+
+# Each document's type, with the name and the title of its schema.
+REPORTS = {
+    action.ActionReport: ("action_report", "Action report"),
+    authoring.BindingSet: ("binding_set", "Binding set"),
+    authoring.BindingsListed: ("bindings_listed", "Bindings"),
+    authoring.IntentReconciled: ("intent_reconciled", "A reconciled Intent"),
+    authoring.IntentRefused: ("intent_refused", "A refused Intent"),
+    authoring.ReleaseScope: ("release_scope", "Release scope"),
+    coverage.CoverageReport: ("release_coverage", "Release Coverage"),
+    details.CaseDetails: ("case_details", "One test case"),
+    details.RequirementDetails: ("requirement_details", "One requirement"),
+    findings.FindingsReport: ("findings", "Findings"),
+    impact.ImpactReport: ("change_impact", "Change Impact"),
+    inventory.Inventory: ("inventory", "Inventory"),
+    results.ResultsReport: ("test_results", "Test results"),
+    verification.Verification: ("verification", "Verification"),
+}
+_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
 def rules():
@@ -36,10 +71,68 @@ def _rows(record, prefix, by_source):
             yield from _rows(inner, prefix + name + step, {})
 
 
+def schema_files():
+    """Yields each file's name and text."""
+    for payload, (name, title) in REPORTS.items():
+        schema = {
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": title,
+            "description": collapsed(payload.__doc__),
+            **_object(payload),
+        }
+        yield f"{name}.schema.json", json.dumps(schema, indent=2) + "\n"
+
+
+def _object(payload):
+    return {
+        "type": "object",
+        "required": [name for name in payload.__annotations__ if name in payload.__required_keys__],
+        "properties": {name: _schema(hint) for name, hint in payload.__annotations__.items()},
+    }
+
+
+def _schema(hint):
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is NotRequired:
+        return _schema(arguments[0])
+    if origin is Annotated:
+        return _annotated(*arguments)
+    if origin in (Union, UnionType):
+        [inner] = [each for each in arguments if each is not NoneType]
+        return _nullable(_schema(inner))
+    if origin is Literal:
+        return {"const": arguments[0]} if len(arguments) == 1 else {"enum": list(arguments)}
+    if origin is list:
+        return {"type": "array", "items": _schema(arguments[0])}
+    if origin is dict:
+        return {"type": "object", "additionalProperties": _schema(arguments[1])}
+    if hint in REPORTS:
+        name, _ = REPORTS[hint]
+        return {"$ref": f"{name}.schema.json"}
+    if is_typeddict(hint):
+        return _object(hint)
+    return {"type": _SCALARS[hint]}
+
+
+def _annotated(hint, *notes):
+    keywords = dict(note if isinstance(note, Constraint) else ("description", note) for note in notes)
+    return keywords | _schema(hint)
+
+
+def _nullable(schema):
+    if "enum" in schema:
+        return schema | {"enum": [*schema["enum"], None]}
+    if "type" in schema:
+        return schema | {"type": [schema["type"], "null"]}
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
 def pages():
     for name, parts in (("rules.md", rules), ("format.md", fields)):
         written_by_hand = (DOCS / name).read_text(encoding="utf-8").partition(MARK)[0]
         yield DOCS / name, written_by_hand + MARK + "".join(parts())
+    for name, text in schema_files():
+        yield DOCS / "schemas" / name, text
 
 
 if __name__ == "__main__":

@@ -1,0 +1,57 @@
+"""What several documents share."""
+
+from typing import Annotated, Final, Literal, NamedTuple, NotRequired, TypedDict
+
+PRODUCER: Final = "markharness-hooks"
+
+
+class Constraint(NamedTuple):
+    """A JSON Schema keyword that no type can express."""
+
+    keyword: str
+    value: int
+
+
+Producer = Literal["markharness-hooks"]
+SchemaVersion = Literal[1]
+SeverityName = Literal["error", "warning", "note"]
+Count = Annotated[int, Constraint("minimum", 0)]
+RuleVersion = Annotated[int, "The producer's own count of rule changes."]
+ProjectRoot = Annotated[str, "The project's root from the Git top level; `.` for the top level."]
+FilePath = Annotated[str, "Its file, from the Git top level."]
+Source = Annotated[Literal["native", "external"], "Where its text is kept."]
+RequirementLabel = Annotated[str | None, "Its label, or its title in its document."]
+WholeFileReason = Annotated[str | None, "Why the whole file counts instead of one part of it."]
+Mode = Literal["automated", "manual"]
+
+
+class RequirementName(TypedDict):
+    requirement_id: Annotated[str, "The requirement's id."]
+    requirement_uid: Annotated[str | None, "Null if it has none."]
+
+
+class CaseName(TypedDict):
+    case_id: Annotated[str, "`tc-<feature>-<behavior>-<scenario>`."]
+    case_uid: Annotated[str | None, "Null if the scenario has no UID."]
+
+
+class BindingFields(TypedDict):
+    binding_mode: NotRequired[Annotated[Mode, "How the case is to be tested. Absent without a binding."]]
+    binding_reference: NotRequired[Annotated[str, "Where the test is, if the binding says."]]
+    reference_status: NotRequired[
+        Annotated[
+            Literal["exists", "missing", "not_checked"],
+            "Whether the reference is exactly a file or folder. Text with `://` is not checked.",
+        ]
+    ]
+
+
+class BoundCase(CaseName, BindingFields):
+    feature_id: Annotated[str, "The feature that owns the case."]
+    label: Annotated[str, "The scenario's label."]
+
+
+class Gap(TypedDict):
+    kind: Annotated[Literal["requirement_has_no_feature", "feature_has_no_case"], "What is lacking."]
+    requirement_id: Annotated[str, "The requirement's id."]
+    feature_id: NotRequired[Annotated[str, "Only with `feature_has_no_case`."]]

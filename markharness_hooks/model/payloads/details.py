@@ -1,0 +1,75 @@
+"""What `show` prints."""
+
+from typing import Annotated, Literal, TypedDict
+
+from markharness_hooks.model.payloads.common import (
+    BoundCase,
+    FilePath,
+    RequirementLabel,
+    RequirementName,
+    SchemaVersion,
+    Source,
+    WholeFileReason,
+)
+
+
+class LabelledRequirement(RequirementName):
+    label: RequirementLabel
+
+
+class NodeField(TypedDict):
+    name: Annotated[str, "Such as STATEMENT."]
+    text: Annotated[str, "Its value."]
+
+
+class SourceDetails(TypedDict):
+    source_locator: Annotated[str, "The source file, from the project root."]
+    source_key: Annotated[str | None, "The node's MID or UID."]
+    pinned_revision: Annotated[str, "The pinned blob id."]
+    current_revision: Annotated[str | None, "The file's blob id; null if it is missing."]
+    line: Annotated[int | None, "Where the node starts."]
+    whole_file_reason: WholeFileReason
+    fields: Annotated[list[NodeField], "The node's fields, in order."]
+
+
+class ContributingFeature(TypedDict):
+    feature_id: Annotated[str, "The feature's id."]
+    feature_uid: Annotated[str | None, "Null if it has none."]
+    label: Annotated[str, "Its label."]
+
+
+class RequirementDetails(LabelledRequirement):
+    """The output of `show --format json` for a requirement."""
+
+    schema_version: SchemaVersion
+    record_kind: Literal["requirement_details"]
+    source: Source
+    path: FilePath
+    axis: Annotated[list[str], "Its axes."]
+    description: Annotated[str | None, "The wording of a native requirement."]
+    related_issues: Annotated[list[str], "References to an issue tracker."]
+    source_text: Annotated[SourceDetails | None, "Null for a native requirement."]
+    features: Annotated[list[ContributingFeature], "Those that contribute to it, by id."]
+    cases: Annotated[list[BoundCase], "Sorted by id."]
+
+
+class PhaseEntry(TypedDict):
+    steps: Annotated[list[str], "With procedures expanded."]
+    results: Annotated[list[str], "What must be seen."]
+
+
+class CaseDetails(BoundCase):
+    """The output of `show --format json` for a test case."""
+
+    schema_version: SchemaVersion
+    record_kind: Literal["case_details"]
+    case_revision: Annotated[str, "A digest of the expanded phases."]
+    behavior_id: Annotated[str, "Its behavior."]
+    scenario_id: Annotated[str, "Its scenario."]
+    path: FilePath
+    axis: Annotated[list[str], "The feature's and the behavior's axes."]
+    description: Annotated[str | None, "What the case shows."]
+    implementation_note: Annotated[str | None, "A hint for whoever automates it."]
+    phases: Annotated[list[PhaseEntry], "In order."]
+    requirements: Annotated[list[LabelledRequirement], "Sorted by id."]
+    dangling_requirement_uids: Annotated[list[str], "Links that lead to no requirement."]
