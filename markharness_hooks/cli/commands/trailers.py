@@ -9,6 +9,7 @@ from markharness_hooks.cli.options import add_check_options, add_range_options, 
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.findings import Verdict
+from markharness_hooks.runner.workspace import Workspace
 
 EXAMPLE = "markharness-hooks trailers .git/COMMIT_EDITMSG\nmarkharness-hooks trailers --base origin/main"
 
@@ -29,8 +30,20 @@ def run(arguments: Namespace) -> int:
             from markharness_hooks.runner.message_check import check_message
 
             return print_verdict(Verdict(check_message(workspace, arguments.message_file)), arguments)
-        from markharness_hooks.runner.branch import open_branch
-        from markharness_hooks.runner.range_checks import trailers
+        return _check_range(workspace, arguments)
 
-        branch = open_branch(workspace, arguments.base, arguments.head)
-        return print_verdict(Verdict(trailers(branch), branch.range), arguments)
+
+def _check_range(workspace: Workspace, arguments: Namespace) -> int:
+    # The commit-msg hook has no use for these.
+    from markharness_hooks.cli.pushes import check_pushes
+    from markharness_hooks.runner.branch import Branch, open_branch
+    from markharness_hooks.runner.range_checks import trailers
+
+    def verdict(branch: Branch) -> Verdict:
+        return Verdict(trailers(branch), branch.range)
+
+    if arguments.head is None:
+        exit_code = check_pushes(workspace, arguments, verdict)
+        if exit_code is not None:
+            return exit_code
+    return print_verdict(verdict(open_branch(workspace, arguments.base, arguments.head)), arguments)
