@@ -2,73 +2,90 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from markharness_hooks.atomic_write import replacing
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import Refused
-from markharness_hooks.review.message import amended, default_subject, with_trailers
-from markharness_hooks.review.survey import OpenPair
+from markharness_hooks.review.message import default_subject, revised_for_amend, with_trailers
+from markharness_hooks.review.open_pairs import OpenPair
 from markharness_hooks.runner.branch import Branch
+from markharness_hooks.runner.message_file import commit_encoding
 from markharness_hooks.text import quoted
 
-_EMPTY = (
+_EMPTY_WARNING = (
     'GitHub\'s "Rebase and merge" drops an empty commit, and these trailers with it; '
     "merge in another way, or use `--amend` on a commit with content"
 )
-_PUSHED = "the amended commit had been pushed, so the next push needs `--force-with-lease`"
+_PUSHED_WARNING = "the amended commit had been pushed, so the next push needs `--force-with-lease`"
+_STOPPED_OPERATIONS = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 
 
-class Destination(NamedTuple):
+class CommitOptions(NamedTuple):
     message: str | None
     amend: bool
     allow_empty: bool
 
 
-def require_committable(branch: Branch, destination: Destination) -> list[str]:
+def require_committable(branch: Branch, options: CommitOptions) -> list[str]:
     """Refuses what can be known to fail before anyone has read a pair. Returns warnings about the commit."""
     repository = branch.workspace.repository
-    if operation := _stopped_operation(repository):
+    operation = _stopped_operation(repository)
+    if operation:
         raise Refused(
             f"a {operation} is waiting for its own commit",
             f"finish it with `git {operation} --continue`, then review; `--print` gives the lines now",
         )
-    can_amend = any(commit.id == repository.head for commit in branch.range.commits)
-    if destination.amend and not can_amend:
-        raise Refused("this branch has no commit of its own to amend", "leave out `--amend`")
-    if destination.amend and (line := _revivable_line(branch)):
-        raise Refused(
-            f"the last commit has a rejected trailer, which the staged files could bring to life: {quoted(line)}",
-            "leave out `--amend`, or first remove the line with `git commit --amend --only`",
-        )
+    if options.amend:
+        refusal = _refusal_to_amend(branch)
+        if refusal:
+            raise refusal
     warnings = []
-    if _would_be_empty(branch, destination.amend):
-        if not destination.allow_empty:
-            raise _empty_commit(destination.amend, can_amend)
-        warnings.append(_EMPTY)
-    if destination.amend and repository.ask("for-each-ref", "--count=1", "--contains=HEAD", "refs/remotes"):
-        warnings.append(_PUSHED)
+    if _would_be_empty(branch, options.amend):
+        if not options.allow_empty:
+            raise _refusal_of_empty_commit(branch, options.amend)
+        warnings.append(_EMPTY_WARNING)
+    if options.amend and _head_is_pushed(repository):
+        warnings.append(_PUSHED_WARNING)
     return warnings
 
 
-def commit(branch: Branch, pairs: Sequence[OpenPair], destination: Destination) -> bool:
-    """Whether Git made the commit. If not, Git or a hook has said why."""
+def commit_trailers(branch: Branch, pairs: Sequence[OpenPair], options: CommitOptions) -> None:
     repository = branch.workspace.repository
-    if destination.amend:
-        message = amended(_message_of_head(repository), branch, pairs)
-    else:
-        message = with_trailers(destination.message or default_subject(pairs), [each.line for each in pairs])
-    options = ["--amend"] * destination.amend + ["--allow-empty"] * destination.allow_empty
+    encoding = commit_encoding(repository)
+    body = options.message or ""
+    arguments = ["commit", "--quiet", "--cleanup=verbatim"]
+    if options.amend:
+        body = revised_for_amend(_message_of_head(repository, encoding), branch, pairs)
+        arguments.append("--amend")
+    if options.allow_empty:
+        arguments.append("--allow-empty")
+    if not body.strip():
+        body = default_subject(pairs)
+    reviewer = _current_user(repository).rpartition(" <")[0]
+    message = with_trailers(body, pairs, reviewer)
+    try:
+        data = message.encode(encoding, "surrogateescape")
+    except UnicodeEncodeError as error:
+        raise Refused(
+            f"{quoted(message[error.start : error.end])} cannot be written in the commit encoding, {quoted(encoding)}",
+            "remove the Git setting `i18n.commitEncoding`, so that commits are in UTF-8",
+        ) from error
     # A file, because hooks and signing programs may need standard input.
     with tempfile.TemporaryDirectory() as folder:
-        with open(path := os.path.join(folder, "message"), "wb") as file:
-            file.write(message.encode("utf-8", "surrogateescape"))
-        return run_attached(repository, "commit", "--quiet", "--cleanup=verbatim", f"--file={path}", *options)
+        path = os.path.join(folder, "message")
+        with replacing(path) as file:
+            file.write(data)
+        if not run_on_terminal(repository, *arguments, f"--file={path}"):
+            raise Refused("Git refused the commit, so nothing was recorded", "fix what it says above, and review again")
 
 
-def run_attached(repository: Repository, *arguments: str) -> bool:
-    """Runs Git on the user's own terminal."""
+def run_on_terminal(repository: Repository, *arguments: str) -> bool:
+    """Runs Git with the user's own input and output. Returns whether it succeeded."""
+    sys.stdout.flush()
     done = subprocess.run(["git", *arguments], cwd=repository.top, env=repository.environment, check=False)
     return done.returncode == 0
 
@@ -82,20 +99,40 @@ def _stopped_operation(repository: Repository) -> str | None:
         return "rebase"
     if has("rebase-apply"):
         return "am" if has("rebase-apply/applying") else "rebase"
-    heads = {"merge": "MERGE_HEAD", "cherry-pick": "CHERRY_PICK_HEAD", "revert": "REVERT_HEAD"}
-    return next(
-        (operation for operation, head in heads.items() if repository.ask("rev-parse", "--verify", "--quiet", head)),
-        None,
-    )
+    for ref, operation in _STOPPED_OPERATIONS.items():
+        if repository.ask("rev-parse", "--verify", "--quiet", ref):
+            return operation
+    return None
 
 
-def _revivable_line(branch: Branch) -> str | None:
+def _refusal_to_amend(branch: Branch) -> Refused | None:
+    repository = branch.workspace.repository
+    new_commit = "leave out `--amend` to make a commit of your own, with `--allow-empty` if nothing is staged"
+    if not any(commit.id == repository.head for commit in branch.range.commits):
+        return Refused("this branch has no commit of its own to amend", new_commit)
+    if _head_is_pushed(repository):
+        author = _author_of_head(repository)
+        user = repository.ask("check-mailmap", "--", _current_user(repository)) or ""
+        if author.casefold() != user.casefold():
+            return Refused(f"the last commit is by {quoted(author)}, and is already on a remote", new_commit)
+    line = _rejected_line_that_could_count(branch)
+    if line:
+        return Refused(
+            f"the last commit has a rejected trailer, which could count with the staged files: {quoted(line)}",
+            "leave out `--amend`, or first remove the line with `git commit --amend --only`",
+        )
+    return None
+
+
+def _rejected_line_that_could_count(branch: Branch) -> str | None:
     """An amend reads HEAD's trailers anew, and an unsealed one would then confirm text that nobody was shown."""
     if not branch.projects[0].files.uncommitted_paths:
         return None
-    rejected = (each for project in branch.projects[0].all_projects for each in branch.ledger(project).rejected)
-    trailers = (each.trailer for each in rejected if each.commit.id == branch.range.head)
-    return next((trailer.text for trailer in trailers if not (trailer.seal or trailer.malformed)), None)
+    for project in branch.projects[0].all_projects:
+        for each in branch.ledger(project).rejected:
+            if each.commit.id == branch.range.head and not (each.trailer.seal or each.trailer.malformed):
+                return each.trailer.text
+    return None
 
 
 def _would_be_empty(branch: Branch, amend: bool) -> bool:
@@ -108,18 +145,35 @@ def _would_be_empty(branch: Branch, amend: bool) -> bool:
     return repository.ask("diff-index", "--cached", "--quiet", "--ita-invisible-in-index", parent, "--") is not None
 
 
-def _empty_commit(amend: bool, can_amend: bool) -> Refused:
+def _refusal_of_empty_commit(branch: Branch, amend: bool) -> Refused:
     if amend:
         return Refused("the amended commit would be empty", "add `--allow-empty` if that is meant")
-    ways = "add `--amend` to put them in the last commit, " if can_amend else ""
-    return Refused(
-        "nothing is staged, so there is no commit to carry the trailers",
-        f"{ways}stage a change with `git add`, or add `--allow-empty`",
-    )
+    help = "stage a change with `git add`, or add `--allow-empty`"
+    if _refusal_to_amend(branch) is None:
+        help = f"add `--amend` to put them in the last commit, {help}"
+    return Refused("nothing is staged, so there is no commit to carry the trailers", help)
 
 
-def _message_of_head(repository: Repository) -> str:
-    """In the encoding that Git will expect back. Bytes that are not UTF-8 pass through untouched."""
-    encoding = repository.setting("i18n.commitEncoding") or "UTF-8"
-    output = repository.run("rev-list", "--max-count=1", f"--encoding={encoding}", "--format=%B", "HEAD", "--")
-    return output.partition(b"\n")[2].decode("utf-8", "surrogateescape")
+def _head_is_pushed(repository: Repository) -> bool:
+    return bool(repository.ask("for-each-ref", "--count=1", "--contains=HEAD", "refs/remotes"))
+
+
+def _current_user(repository: Repository) -> str:
+    """`NAME <EMAIL>`, or nothing if Git knows no identity, in which case it will refuse the commit itself."""
+    identity = repository.ask("var", "GIT_AUTHOR_IDENT") or ""
+    return identity[: identity.rfind(">") + 1]
+
+
+def _author_of_head(repository: Repository) -> str:
+    """`NAME <EMAIL>`, after `.mailmap`."""
+    return os.fsdecode(_format_head(repository, "%aN <%aE>", "UTF-8")).strip()
+
+
+def _message_of_head(repository: Repository, encoding: str) -> str:
+    """Bytes that are invalid in the encoding pass through untouched."""
+    return _format_head(repository, "%B", encoding).decode(encoding, "surrogateescape")
+
+
+def _format_head(repository: Repository, format: str, encoding: str) -> bytes:
+    output = repository.run("rev-list", "--max-count=1", f"--encoding={encoding}", f"--format={format}", "HEAD", "--")
+    return output.partition(b"\n")[2]  # The first line is `commit ID`.

@@ -1,65 +1,106 @@
 """The commit message that carries the trailers."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from markharness_hooks.analysis.targets import Review, resolve
-from markharness_hooks.formats.trailers import read_message, trailer_line
+from markharness_hooks.formats.trailers import REVIEWER_KEY, Trailer, read_message, trailer_block, trailer_line
 from markharness_hooks.model.errors import Refused
-from markharness_hooks.review.survey import OpenPair
+from markharness_hooks.review.open_pairs import OpenPair
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.text import counted
 
-_GIT_TRAILER = re.compile(r"[A-Za-z0-9-]+: .*|\(cherry picked from commit .*")
+_GIT_TRAILER_BLOCK = re.compile(r"(?:(?:[A-Za-z0-9-]+: |\(cherry picked from commit ).*+\n(?:[ \t].*+\n)*+)+")
+_MOST_ROWS_OF_A_TRAILER = 100
 
 
 def default_subject(pairs: Sequence[OpenPair]) -> str:
-    requirements = {each.pair.requirement.path: each.pair.requirement.id for each in pairs}
-    what = next(iter(requirements.values())) if len(requirements) == 1 else counted(len(requirements), "requirement")
-    return f"Review {what} against {counted(len({each.pair.case.path for each in pairs}), 'test case')}"
+    requirement_count = len({each.requirement_key for each in pairs})
+    cases = counted(len({each.case_key for each in pairs}), "test case")
+    if requirement_count == 1:
+        return f"Review {pairs[0].pair.requirement.id} against {cases}"
+    return f"Review {requirement_count} requirements against {cases}"
 
 
-def with_trailers(message: str, lines: Sequence[str]) -> str:
-    """The lines join a closing block of trailers, so that Git still sees those. An open code fence is closed."""
+def with_trailers(message: str, pairs: Sequence[OpenPair], reviewer: str) -> str:
+    """The message with the pairs' trailers and the reviewer's line, which covers no trailer that was there before."""
+    width = 100
+    block = trailer_block([each.line for each in pairs], width, reviewer)
     body = message.rstrip("\r\n \t")
-    _, has_body, last_paragraph = body.replace("\r\n", "\n").rpartition("\n\n")
-    in_block = has_body and all(map(_GIT_TRAILER.fullmatch, last_paragraph.split("\n")))
-    joints = ["\n" if in_block else "\n\n"]
-    joints += [f"\n{max(runs, key=len)}\n\n" for mark in "`~" if (runs := re.findall(f"{mark}{{3,}}", body))]
-    for joint in joints:
-        whole = body + joint + "".join(f"{line}\n" for line in lines)
-        if any(trailer.line == whole.count("\n") for trailer in read_message(whole).trailers):
+    for separator in _separators(body):
+        whole = body + separator + block
+        first_new_line = (body + separator).count("\n") + 1
+        trailers = read_message(whole).trailers
+        if not any(trailer.line == first_new_line for trailer in trailers):
+            continue
+        before = read_message(body).trailers
+        captured = [old for old, now in zip(before, trailers, strict=False) if old.reviewer != now.reviewer]
+        if not captured:
             return whole
+        rows = body.split("\n")
+        rows.insert(captured[0].line - 1, block.removesuffix("\n"))
+        return "\n".join(rows) + "\n"
     raise Refused("the message would be too long to be read", "confirm fewer pairs at once, with `--requirement`")
 
 
-def amended(message: str, branch: Branch, pairs: Sequence[OpenPair]) -> str:
-    """HEAD's message, with the lines of `pairs` in place of any that it has for them."""
-    rows: Mapping[int, str | None] = dict(enumerate(message.split("\n"), 1)) | dict(_revised_lines(branch, pairs))
-    kept = "\n".join(row for row in rows.values() if row is not None)
-    return with_trailers(kept if kept.strip() else default_subject(pairs), [each.line for each in pairs])
+def revised_for_amend(message: str, branch: Branch, pairs: Sequence[OpenPair]) -> str:
+    """HEAD's message without its lines for `pairs`, and with no line that the staged files would give a new meaning."""
+    rows = message.split("\n")
+    width = 100
+    replacements = dict(_replacements(rows, branch, pairs))
+    for trailer in sorted(replacements, key=lambda trailer: trailer.line, reverse=True):
+        new_rows = trailer_block(replacements[trailer], width).splitlines()
+        rows[trailer.line - 1 : trailer.line_numbers[-1]] = new_rows
+    # A reviewer line whose trailers are all gone goes with them.
+    for line in reversed(read_message("\n".join(rows)).uncounted):
+        if line.text.lower().startswith(f"{REVIEWER_KEY.lower()}:"):
+            del rows[line.line - 1]
+    return "\n".join(rows)
 
 
-def _revised_lines(branch: Branch, pairs: Sequence[OpenPair]) -> Iterator[tuple[int, str | None]]:
-    """By line number, what takes the place of a trailer of HEAD."""
+def _separators(body: str) -> Iterator[str]:
+    """What may stand between a message and new trailers, the likeliest first."""
+    _, blank_line, last_paragraph = body.replace("\r\n", "\n").rpartition("\n\n")
+    # Git sees only the last block of trailers, so ours join one that is there.
+    if blank_line and _GIT_TRAILER_BLOCK.fullmatch(f"{last_paragraph}\n"):
+        yield "\n"
+    else:
+        yield "\n\n"
+    # These close a code fence that was left open.
+    for pattern in ("`{3,}", "~{3,}"):
+        fences = re.findall(pattern, body)
+        if fences:
+            yield f"\n{max(fences, key=len)}\n\n"
+
+
+def _replacements(rows: list[str], branch: Branch, pairs: Sequence[OpenPair]) -> Iterator[tuple[Trailer, list[str]]]:
+    """Trailers of HEAD, each with the lines that take its place."""
     head = branch.range.head
     has_staged_files = bool(branch.projects[0].files.uncommitted_paths)
     renewed = {(each.project.root, each.pair.requirement.uid, each.pair.case.scenario.uid) for each in pairs}
     for project in branch.projects[0].all_projects:
         ledger = branch.ledger(project)
-        for commit, trailer, review, voided_by, _ in ledger.confirmations:
-            if commit.id != head:
+        for each in ledger.confirmations:
+            trailer, review = each.trailer, each.review
+            if each.commit.id != head:
                 continue
-            if (project.root, *review[:2]) in renewed:
-                yield trailer.line, None
-            elif not trailer.seal and has_staged_files and (voided_by or len(trailer.targets) == 1):
+            if (project.root, review.requirement_uid, review.scenario_uid) in renewed:
+                yield trailer, []
+            elif not trailer.seal and has_staged_files and (each.voided_by or len(trailer.targets) == 1):
                 # Left as it is, the line would be read against the amended commit, whose text nobody confirmed.
-                targets = trailer.targets if len(trailer.targets) == 2 else (review.requirement_id, review.case_id)
-                yield trailer.line, trailer_line(targets[0], targets[1], review.seal)
-        spoilt = [trailer for commit, trailer, _ in ledger.rejected if commit.id == head]
-        for indented in (line for commit, line in ledger.uncounted if commit.id == head):
-            spoilt += [each._replace(line=indented.line) for each in read_message(indented.text.strip()).trailers]
-        for trailer in spoilt:
+                names = trailer.targets if len(trailer.targets) == 2 else (review.requirement_id, review.case_id)
+                yield trailer, [trailer_line(names[0], names[1], review.seal)]
+        ineffective = [each.trailer for each in ledger.rejected if each.commit.id == head]
+        for commit, line in ledger.uncounted:
+            if commit.id == head:
+                ineffective += _trailer_without_indent(rows, line.line)
+        for trailer in ineffective:
             outcome = resolve(trailer, project, ())
-            if isinstance(outcome, Review) and (project.root, *outcome[:2]) in renewed:
-                yield trailer.line, None
+            if isinstance(outcome, Review) and (project.root, outcome.requirement_uid, outcome.scenario_uid) in renewed:
+                yield trailer, []
+
+
+def _trailer_without_indent(rows: list[str], number: int) -> list[Trailer]:
+    """The trailer that would start at this line but for its indent, as `git merge --squash` writes them."""
+    text = "\n".join(rows[number - 1 : number + _MOST_ROWS_OF_A_TRAILER]).lstrip(" \t")
+    return [trailer._replace(line=number) for trailer in read_message(text).trailers if trailer.line == 1]

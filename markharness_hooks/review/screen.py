@@ -12,7 +12,7 @@ from rich.text import Text
 from markharness_hooks.analysis.alignment import Side
 from markharness_hooks.analysis.wording import compared_steps, compared_wording
 from markharness_hooks.report.word_diff import Marked, marked_words
-from markharness_hooks.review.survey import OpenPair
+from markharness_hooks.review.open_pairs import OpenPair
 from markharness_hooks.text import abbreviated, printable
 
 _NARROWEST_FOR_COLUMNS = 76

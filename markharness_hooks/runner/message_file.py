@@ -4,6 +4,7 @@ import os
 import re
 
 from markharness_hooks import limits
+from markharness_hooks.atomic_write import replacing
 from markharness_hooks.formats.trailers import read_message
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
@@ -33,26 +34,32 @@ class MessageFile:
         self.text = "" if self.is_too_long else _decoded(self._message, repository)
 
     def replace_lines(self, lines: dict[int, str]) -> None:
-        """Works on bytes, so that the rest of the message keeps its encoding and its line ends."""
+        """Replaces the trailers that start at these line numbers.
+
+        It works on bytes, so that the rest of the message keeps its encoding and its line ends.
+        """
+        import shutil
+
         rows = self._message.split(b"\n")
         for trailer in reversed(read_message(self.text).trailers):
             if trailer.line in lines:
                 line_end = b"\r" if rows[trailer.line - 1].endswith(b"\r") else b""
                 rows[trailer.line - 1 : trailer.line_numbers[-1]] = [lines[trailer.line].encode() + line_end]
-        import shutil
+        help = "make the file writable, or set `seal: off` in `.markharness/hooks.yml`"
+        with replacing(self._location, help) as new, open(self._location, "rb") as old:
+            new.write(b"\n".join(rows))
+            old.seek(len(self._message))
+            shutil.copyfileobj(old, new)
 
-        rewritten = f"{self._location}.{os.getpid()}.sealed"
-        try:
-            with open(self._location, "rb") as old, open(rewritten, "xb") as new:
-                new.write(b"\n".join(rows))
-                old.seek(len(self._message))
-                shutil.copyfileobj(old, new)
-            os.replace(rewritten, self._location)
-        except OSError as error:
-            raise CannotCheck(
-                f"cannot write the seal to {quoted(self._location)}: {error.strerror}",
-                "make the file writable, or set `seal: off` in `.markharness/hooks.yml`",
-            ) from error
+
+def commit_encoding(repository: Repository) -> str:
+    """The encoding in which Git expects a message."""
+    name = repository.setting("i18n.commitEncoding") or "UTF-8"
+    try:
+        "".encode(name)
+    except LookupError:
+        return "UTF-8"
+    return name
 
 
 def _being_written(repository: Repository) -> str:
@@ -67,7 +74,4 @@ def _decoded(message: bytes, repository: Repository) -> str:
     try:
         return message.decode()
     except UnicodeDecodeError:
-        try:
-            return message.decode(repository.setting("i18n.commitEncoding") or "utf-8", "replace")
-        except LookupError:
-            return message.decode("utf-8", "replace")
+        return message.decode(commit_encoding(repository), "replace")

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from fixtures.repo import PROGRAM
+from markharness_hooks.formats.trailers import read_message
 from tests.support.git_hooks import install_hook, install_sealing_hook
 from tests.support.shop import (
     A_UID,
@@ -23,6 +24,7 @@ from tests.support.shop import (
 
 pytestmark = pytest.mark.usefixtures("quick")
 
+BY = "Spec-Reviewed-By: Shop QA"
 BOTH_CONFIRMED = {(R, A): "confirmed", (R, B): "confirmed"}
 
 
@@ -120,7 +122,7 @@ def test_naming_both_sides_confirms_that_pair_under_the_given_message(shop):
     change_requirement(shop)
     shop.git("add", "--all")
     result = review(shop, "--requirement", R, "--case", A, "-m", "デビット", "-m", "#12 asks for it", cwd="docs")
-    assert message(shop) == f"デビット\n\n#12 asks for it\n\n{result.out.strip()}"
+    assert message(shop) == f"デビット\n\n#12 asks for it\n\n{result.out}{BY}"
     assert "Still open: 1 pair" in result.err
     assert states(shop) == {(R, A): "confirmed", (R, B): "unconfirmed"}
 
@@ -161,7 +163,7 @@ def test_amend_keeps_the_message_and_the_author(shop, written, joint):
     shop.commit(written, env={"GIT_AUTHOR_NAME": "Shop Product"})
     shop.git("config", "commit.cleanup", "strip")
     lines = review(shop, "--all", "--amend").out.strip()
-    assert message(shop) == written + joint + lines
+    assert message(shop) == f"{written}{joint}{lines}\n{BY}"
     assert shop.git("log", "--format=%an", "main..") == "Shop Product"
     assert shop.git("log", "-1", "--format=%(trailers:key=Spec-Reviewed)") == lines
 
@@ -338,3 +340,60 @@ def test_amend_replaces_the_lines_that_a_local_squash_indented(shop):
     shop.commit("Squashed", f"    {trailer(R, A)}")
     assert shop.run("review", "--all", "--amend").code == 0
     assert shop.run("check") == (0, "", "")
+
+
+PRODUCT_OWNER = {"GIT_AUTHOR_NAME": "Shop Product", "GIT_AUTHOR_EMAIL": "product@shop.example"}
+
+
+def test_amend_refuses_someone_elses_pushed_commit_and_its_advice_works(shop):
+    change_requirement(shop)
+    theirs = shop.commit(env=PRODUCT_OWNER)
+    shop.git("update-ref", "refs/remotes/origin/work", theirs)
+    said = refused(shop, "--all", "--amend")
+    assert "Shop Product" in said and "--allow-empty" in said
+    assert "--amend" not in refused(shop, "--all")
+    review(shop, "--all", "--allow-empty")
+    assert shop.git("rev-parse", "HEAD^") == theirs
+    assert states(shop) == BOTH_CONFIRMED
+
+
+def test_amend_knows_your_other_address_from_the_mailmap(shop):
+    change_requirement(shop)
+    shop.write(".mailmap", "Shop QA <qa@shop.example> <product@shop.example>\n")
+    shop.git("update-ref", "refs/remotes/origin/work", shop.commit(env=PRODUCT_OWNER))
+    assert "--force-with-lease" in review(shop, "--all", "--amend").err
+
+
+def reviewers(repo):
+    found = read_message(message(repo))
+    assert found.uncounted == []
+    return {each.targets[1]: each.reviewer for each in found.trailers}
+
+
+def test_each_reviewer_is_credited_with_their_own_lines_only(shop):
+    change_requirement(shop)
+    shop.commit("Accept debit cards", trailer(R, A))
+    review(shop, "--all", "--amend", env=PRODUCT_OWNER)
+    assert reviewers(shop) == {A: None, B: "Shop Product"}
+    change_case(shop, "B")
+    shop.git("add", "--all")
+    review(shop, "--all", "--amend")
+    assert reviewers(shop) == {A: None, B: "Shop QA"}
+    assert "Shop Product" not in message(shop)
+
+
+def test_long_lines_are_folded_in_the_commit_and_whole_when_printed(changed):
+    long_id = "valid-card-that-was-issued-abroad-and-has-a-long-name"
+    changed.edit("A", "id: valid-card", f"id: {long_id}")
+    changed.git("mv", changed.file("A").parent, changed.file("A").parent.with_name(long_id))
+    changed.commit()
+    printed = review(changed, "--print").out.splitlines()
+    assert len(printed) == 2 and max(map(len, printed)) > 100
+    review(changed, "--all", "--amend")
+    assert max(map(len, message(changed).splitlines())) <= 100
+    assert changed.git("log", "-1", "--format=%(trailers:key=Spec-Reviewed,unfold)").splitlines() == printed
+    assert set(states(changed).values()) == {"confirmed"}
+    change_requirement(changed, "prepaid")
+    changed.git("add", "--all")
+    renewed = review(changed, "--all", "--amend").out.splitlines()
+    assert changed.git("log", "-1", "--format=%(trailers:unfold)").splitlines() == [*renewed, BY]

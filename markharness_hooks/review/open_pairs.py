@@ -24,6 +24,10 @@ class Selection(NamedTuple):
     requirements: Sequence[str]
     cases: Sequence[str]
 
+    @property
+    def names_pairs(self) -> bool:
+        return bool(self.requirements or self.cases)
+
 
 class Obstacle(NamedTuple):
     cause: str
@@ -42,23 +46,31 @@ class OpenPair(NamedTuple):
         return f"({self.pair.requirement.id}, {self.pair.case.id})"
 
     @property
-    def paths(self) -> tuple[str, str]:
+    def requirement_key(self) -> str:
+        return self.pair.requirement.path
+
+    @property
+    def case_key(self) -> str:
+        return self.pair.case.path
+
+    @property
+    def key(self) -> tuple[str, str]:
         """Tells pairs apart across projects, and across edits."""
-        return self.pair.requirement.path, self.pair.case.path
+        return self.requirement_key, self.case_key
 
 
-class Survey(NamedTuple):
+class OpenPairs(NamedTuple):
     branch: Branch
-    pairs: list[OpenPair]  # The chosen ones.
+    chosen: list[OpenPair]
     open_count: int  # Chosen or not.
     unstaged_paths: list[str]
 
     @property
     def confirmable(self) -> list[OpenPair]:
-        return [each for each in self.pairs if not each.obstacle]
+        return [each for each in self.chosen if not each.obstacle]
 
 
-def take_survey(workspace: Workspace, for_disk: Workspace, selection: Selection) -> Survey:
+def find_open_pairs(workspace: Workspace, for_working_tree: Workspace, selection: Selection) -> OpenPairs:
     """The working tree gets a workspace of its own: one that has hashed a file reads that blob from disk ever after."""
     branch = open_branch(workspace, selection.base, uncommitted=Files.staged(workspace.repository))
     pairs = [
@@ -76,9 +88,9 @@ def take_survey(workspace: Workspace, for_disk: Workspace, selection: Selection)
         for project, pair in pairs
         if (not requirements or pair.requirement.path in requirements) and (not cases or pair.case.path in cases)
     ]
-    unstaged = Unstaged(for_disk, branch.projects)
+    unstaged = Unstaged(for_working_tree, branch.projects)
     found = [_open_pair(project, pair, unstaged) for project, pair in chosen]
-    return Survey(branch, found, len(pairs), unstaged.paths)
+    return OpenPairs(branch, found, len(pairs), unstaged.paths)
 
 
 def _paths_named(

@@ -4,16 +4,17 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from markharness_hooks.atomic_write import replacing
 from markharness_hooks.git.repository import Repository
 
 
-class Choices:
+class SavedChoices:
     """Holds sealed lines, so a choice lapses by itself when a side of its pair changes."""
 
     def __init__(self, repository: Repository) -> None:
         self._path = os.path.join(repository.git_dir, "MARKHARNESS_REVIEW")
         self.lines: set[str] = set()
-        with suppress(FileNotFoundError), open(self._path, encoding="ascii", errors="replace") as file:
+        with suppress(FileNotFoundError), open(self._path, encoding="utf-8", errors="replace") as file:
             self.lines = set(file.read().splitlines())
 
     def add(self, lines: Iterable[str]) -> None:
@@ -26,8 +27,9 @@ class Choices:
         if lines == self.lines:
             return
         self.lines = lines
-        with open(draft := f"{self._path}.new", "w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in sorted(lines))
-        os.replace(draft, self._path)
-        if not lines:
-            os.remove(self._path)
+        if lines:
+            with replacing(self._path) as file:
+                file.writelines(f"{line}\n".encode() for line in sorted(lines))
+        else:
+            with suppress(FileNotFoundError):
+                os.remove(self._path)

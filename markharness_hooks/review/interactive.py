@@ -1,0 +1,110 @@
+"""Asks a person about each open pair, one requirement after another."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.review.commit import run_on_terminal
+from markharness_hooks.review.open_pairs import OpenPair, OpenPairs
+from markharness_hooks.review.saved_choices import SavedChoices
+from markharness_hooks.review.screen import Screen
+from markharness_hooks.text import counted
+
+
+class _EditableFile(NamedTuple):
+    label: str
+    path: str
+
+
+class InteractiveReview:
+    def __init__(
+        self, found: OpenPairs, find_again: Callable[[], OpenPairs], saved: SavedChoices, screen: Screen
+    ) -> None:
+        self._found = found
+        self._find_again = find_again
+        self._saved = saved
+        self._screen = screen
+        self._skipped: set[object] = set()
+        self.confirmed: dict[str, OpenPair] = {}  # By sealed line.
+
+    def run(self) -> None:
+        self._offer_saved_choices()
+        while True:
+            waiting = [each for each in self._found.chosen if self._is_waiting(each)]
+            if not waiting:
+                return
+            current, *later = waiting
+            total = len(self._found.chosen)
+            self._screen.show_pair(current, total - len(later), total)
+            if self._ask_about(current, later) == "q":
+                return
+
+    def _offer_saved_choices(self) -> None:
+        earlier = [each for each in self._found.confirmable if each.line in self._saved.lines]
+        if not earlier:
+            return
+        self._screen.say(f"An earlier run confirmed {counted(len(earlier), 'pair')} that no commit holds yet:")
+        for each in earlier:
+            self._screen.say(f"  {each.name}")
+        if self._screen.ask("Keep that?", {"y": "keep", "n": "start again"}) == "y":
+            self._confirm(earlier)
+        else:
+            self._saved.forget(each.line for each in earlier)
+
+    def _is_waiting(self, each: OpenPair) -> bool:
+        return each.line not in self.confirmed and each.key not in self._skipped
+
+    def _ask_about(self, current: OpenPair, later: list[OpenPair]) -> str:
+        """Acts on the answer, and returns it."""
+        siblings = [each for each in later if each.requirement_key == current.requirement_key and not each.obstacle]
+        files = _editable_files(current)
+        answers = {}
+        if not current.obstacle:
+            answers["c"] = "confirm"
+        answers["s"] = "skip"
+        if siblings and not current.obstacle:
+            answers["a"] = f"confirm the rest of this requirement ({len(siblings) + 1})"
+        for key, file in files.items():
+            answers[key] = f"edit {file.label}"
+        answers["q"] = "quit"
+        answer = self._screen.ask("What next?" if current.obstacle else "Do they agree?", answers)
+        if answer == "c":
+            self._confirm([current])
+        elif answer == "s":
+            self._skipped.add(current.key)
+        elif answer == "a":
+            # Nothing is sealed that was not on the screen.
+            self._screen.show_cases(siblings)
+            if self._screen.ask(f"Confirm all {len(siblings) + 1}?", {"y": "confirm", "n": "one by one"}) == "y":
+                self._confirm([current, *siblings])
+        elif answer in files:
+            self._edit(files[answer].path)
+        return answer
+
+    def _confirm(self, pairs: list[OpenPair]) -> None:
+        for each in pairs:
+            self.confirmed[each.line] = each
+        self._saved.add(each.line for each in pairs)
+
+    def _edit(self, path: str) -> None:
+        workspace = self._found.branch.workspace
+        editor = workspace.repository.ask("var", "GIT_EDITOR")
+        # As an alias, the editor's command line is read by Git's own shell, on Windows too.
+        alias = ("-c", f"alias.markharness-edit=!{editor}", "markharness-edit")
+        if not (editor and run_on_terminal(workspace.repository, *alias, workspace.location(path))):
+            self._screen.say("The editor failed. Name one with `git config core.editor`.", "yellow")
+        try:
+            self._found = self._find_again()
+        except CannotCheck as error:
+            self._screen.say(f"The files cannot be read again: {error.message}", "yellow")
+
+
+def _editable_files(each: OpenPair) -> dict[str, _EditableFile]:
+    """By the key that opens each."""
+    requirement, case = each.pair.requirement, each.pair.case
+    source = each.project.source_text(requirement) if requirement.is_external else None
+    home = source.path if source and source.path and source.oid else requirement.path
+    files = {"e": _EditableFile("case", case.path), "r": _EditableFile("requirement", home)}
+    if any("use" in step for phase in case.scenario.fields["phases"] for step in phase["steps"]):
+        files["p"] = _EditableFile("procedures", case.behavior.path)
+    return files
