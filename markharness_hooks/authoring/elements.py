@@ -1,30 +1,32 @@
 """A project's knowledge as a tree that can be changed in memory, and that remembers what the files hold."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from markharness_hooks.formats.knowledge.entities import Entity, case_id
+from markharness_hooks.formats.knowledge.entities import Entity, case_id, case_uid
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.model.errors import Refused
+from markharness_hooks.model.payloads.authoring import Kind
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.soundness import blocking_problems
+from markharness_hooks.text import did_you_mean, listed, quoted
 
-KINDS = ("requirement", "feature", "behavior", "scenario")
+KINDS: tuple[Kind, ...] = ("requirement", "feature", "behavior", "scenario")
 # These hide no file from the tree, and a write may be the way to fix them.
 _TOLERATED = ("legacy-layout", "duplicate-id", "duplicate-case-id", "unknown-procedure")
 
 
 class Element:
-    """`stored` is None for a new one. `home` is the folder for an element that has no parent."""
+    """A requirement, feature, behavior or scenario. `stored` is what its file holds, and None for a new one."""
 
-    def __init__(self, kind: str, home: str, parent: "Element | None", stored: Entity | None) -> None:
+    def __init__(self, kind: Kind, root: str, parent: "Element | None", stored: Entity | None) -> None:
         self.kind = kind
         self.parent = parent
         self.stored = stored
         self.fields: dict[str, Any] = dict(stored.fields) if stored else {}
-        self._home = home
+        self._root = root
         self._stored_parent = parent
 
     @property
@@ -37,48 +39,68 @@ class Element:
 
     @property
     def name(self) -> str:
-        """Unlike the id, it is unique among the elements of its kind."""
-        return f"{self.parent.name}/{self.id}" if self.parent else self.id
+        """Such as `checkout/pay`. Unlike the id, it is unique among the elements of its kind."""
+        if self.parent is None:
+            return self.id
+        return f"{self.parent.name}/{self.id}"
 
     @property
     def case_id(self) -> str | None:
-        return case_id(*self.name.split("/")) if self.kind == "scenario" else None
+        if self.kind != "scenario":
+            return None
+        return case_id(*self.name.split("/"))
+
+    @property
+    def case_uid(self) -> str | None:
+        if self.kind != "scenario" or not self.uid:
+            return None
+        return case_uid(self.uid)
 
     @property
     def is_renamed(self) -> bool:
         return self.stored is not None and self.stored.id != self.id
 
     @property
-    def is_placed_anew(self) -> bool:
+    def has_new_name(self) -> bool:
         """Whether it is new, or has another id or parent than in its file."""
         return self.stored is None or self.is_renamed or self.parent is not self._stored_parent
 
     @property
-    def scope_folder(self) -> str:
-        return self.parent.folder if self.parent else self._home
+    def parent_folder(self) -> str:
+        if self.parent is None:
+            return in_project(self._root, f"knowledge/{self.kind}s")
+        return self.parent.folder
 
     @property
     def folder(self) -> str:
         """Only a scenario's folder follows its id."""
-        if self.stored and not (self.kind == "scenario" and self.is_placed_anew):
-            return posixpath.dirname(self.stored.path)
-        return f"{self.scope_folder}/{self.id}"
+        if self.stored is None or (self.kind == "scenario" and self.has_new_name):
+            return f"{self.parent_folder}/{self.id}"
+        return posixpath.dirname(self.stored.path)
 
     @property
     def path(self) -> str:
         return f"{self.folder}/{self.kind}.yml"
 
     @property
-    def lineage(self) -> list["Element"]:
-        """Itself, then its ancestors."""
-        return [self, *self.parent.lineage] if self.parent else [self]
+    def previous_path(self) -> str | None:
+        """Where its file is now, if saving will move it."""
+        if self.stored is None or self.stored.path == self.path:
+            return None
+        return self.stored.path
+
+    @property
+    def self_and_ancestors(self) -> list["Element"]:
+        if self.parent is None:
+            return [self]
+        return [self, *self.parent.self_and_ancestors]
 
     def differs(self, field: str) -> bool:
         return self.stored is None or self.stored.fields.get(field) != self.fields.get(field)
 
 
 class Tree:
-    """Holds the files that can be read. `require_whole` makes sure that those are all."""
+    """Holds the files that can be read. `require_all_readable` makes sure that those are all."""
 
     def __init__(self, project: Snapshot) -> None:
         self._project = project
@@ -93,14 +115,41 @@ class Tree:
                     self.add("scenario", behavior, scenario)
 
     def __iter__(self) -> Iterator[Element]:
-        return (element for elements in self.of_kind.values() for element in elements)
+        for elements in self.of_kind.values():
+            yield from elements
 
-    def add(self, kind: str, parent: Element | None, stored: Entity | None = None) -> Element:
-        element = Element(kind, in_project(self._project.root, f"knowledge/{kind}s"), parent, stored)
+    def add(self, kind: Kind, parent: Element | None, stored: Entity | None = None) -> Element:
+        element = Element(kind, self._project.root, parent, stored)
         self.of_kind[kind].append(element)
         return element
 
-    def require_whole(self) -> None:
+    def take_out(self, targets: Collection[Element]) -> list[Element]:
+        """Drops them and all below them, and returns what was dropped."""
+        wanted = set(targets)
+        dropped = [element for element in self if not wanted.isdisjoint(element.self_and_ancestors)]
+        wanted.update(dropped)
+        for kind, elements in self.of_kind.items():
+            self.of_kind[kind] = [element for element in elements if element not in wanted]
+        return dropped
+
+    def find(self, name: str, kind: str | None) -> Element:
+        """The one element that a name on the command line means."""
+        candidates = self.of_kind[kind] if kind else list(self)
+        found = [element for element in candidates if _is_called(element, name)]
+        if not found:
+            known = [element.id for element in candidates] + [element.name for element in candidates]
+            known += [element.case_id for element in candidates if element.case_id]
+            what = kind or "requirement, feature, behavior or scenario"
+            otherwise = "give an id, a UID, a case id, or a path of ids such as `feature/behavior`"
+            raise Refused(f"no {what} is called {quoted(name)}", did_you_mean(name, known, otherwise))
+        if len(found) > 1:
+            choices = [f"{element.kind} {element.name}" for element in found]
+            if len(set(choices)) < len(choices):
+                choices = [element.uid or element.path for element in found]
+            raise Refused(f"{quoted(name)} is ambiguous", f"name one of {listed(choices, 10)}")
+        return found[0]
+
+    def require_all_readable(self) -> None:
         problems = [each for each in blocking_problems(self._project) if each.problem.rule not in _TOLERATED]
         if problems:
             places = Places(self._project.files.repository.objects)
@@ -110,12 +159,20 @@ class Tree:
                 [places.finding(*problem) for problem in sorted(problems, key=lambda each: each.path)],
             )
 
-    def follow_parents(self, renamed: set[Element]) -> None:
+    def update_parent_fields(self, renamed: Collection[Element]) -> None:
+        """Sets `feature:` and `behavior:` where the parent was renamed or is another one."""
         for element in self:
-            if element.parent and (element.parent in renamed or element.is_placed_anew):
+            if element.parent and (element.parent in renamed or element.has_new_name):
                 element.fields[element.parent.kind] = element.parent.id
 
-    def follow_forks(self, new_ids: Mapping[str, str | None]) -> None:
+    def update_forks(self, new_ids: Mapping[str, str | None]) -> None:
         for feature in self.of_kind["feature"]:
-            if feature.fields.get("forked_from") in new_ids:
-                feature.fields["forked_from"] = new_ids[feature.fields["forked_from"]]
+            origin = feature.fields.get("forked_from")
+            if origin and origin in new_ids:
+                feature.fields["forked_from"] = new_ids[origin]
+
+
+def _is_called(element: Element, name: str) -> bool:
+    if name.upper() == element.uid or name.lower() == element.case_uid:
+        return True
+    return name in (element.id, element.name, element.path, element.case_id, element.fields.get("source_key"))

@@ -66,7 +66,7 @@ def _restore_lost_uids(copy: WorkingCopy, tree: Tree) -> Iterator[str]:
             element.fields["uid"] = uid
             element.stored = element.stored._replace(uid=uid, fields=dict(element.fields))
             order = list(RECORDS[element.kind].fields)
-            copy.writes.write(path, edit_fields(copy.read_listed(path), {"uid": uid}, order, path=path))
+            copy.writes.write(path, edit_fields(copy.read_existing(path), {"uid": uid}, order, path=path))
             yield f"put back the committed UID of {path}"
 
 
@@ -83,9 +83,9 @@ def _repair(copy: WorkingCopy) -> list[str]:
             what = f"the rename from {old_id} to {element.id}" if old_id else "the new UID"
             lines.append(f"recorded {what} in {element.path} as an identity event")
     old_ids = {element: old_id for element, old_id in gaps.items() if old_id}
-    tree.follow_parents(set(old_ids))
+    tree.update_parent_fields(set(old_ids))
     in_use = set(copy.project.feature_units.values("id"))
-    tree.follow_forks({old: each.id for each, old in old_ids.items() if each.kind == "feature" and old not in in_use})
+    tree.update_forks({old: each.id for each, old in old_ids.items() if each.kind == "feature" and old not in in_use})
     for saved in save(copy, tree):
         lines += [f"updated `{name}` in {saved.element.path}" for name in saved.fields if name != "uid"]
     return lines

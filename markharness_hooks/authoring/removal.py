@@ -1,84 +1,85 @@
-"""Removes an element with all below it, and the references that would dangle. Bindings, scopes and events stay."""
+"""Removes elements with all below them, and the references that would dangle. Bindings, scopes and events stay."""
 
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.saving import Saved, save
 from markharness_hooks.authoring.working_copy import WorkingCopy
-from markharness_hooks.formats.knowledge.entities import case_uid
-from markharness_hooks.model.errors import Refused
-from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.text import did_you_mean, listed, quoted
+from markharness_hooks.text import listed
 
 
 class Removal(NamedTuple):
-    """`other_files` lay in the removed folder without being knowledge. `notes` are consequences to look at."""
+    """`other_files` lay in a removed folder without being knowledge. `notes` are consequences to look at."""
 
     removed: list[Element]
     other_files: list[str]
-    saved: list[Saved]
     notes: list[str]
 
+    def describe(self, *, is_written: bool) -> list[str]:
+        verb = "removed" if is_written else "would remove"
+        lines = [f"{verb} {element.kind} {element.name}" for element in self.removed]
+        lines += [f"{verb} file {path}" for path in self.other_files]
+        lines += [f"note: {note}" for note in self.notes]
+        return lines
 
-def remove(copy: WorkingCopy, kind: str | None, name: str) -> Removal:
+
+def remove_named(copy: WorkingCopy, kind: str | None, names: Sequence[str]) -> tuple[Removal, list[Saved]]:
+    """Also returns the elements that lost a reference."""
     tree = Tree(copy.project)
-    tree.require_whole()
-    target = _find(tree, kind, name)
-    removed = [element for element in tree if target in element.lineage]
-    paths = copy.files_beside(target.path)
-    for path in paths:
-        copy.read_listed(path)
+    tree.require_all_readable()
+    removal = remove(copy, tree, [tree.find(name, kind) for name in names])
+    return removal, save(copy, tree)
+
+
+def remove(copy: WorkingCopy, tree: Tree, targets: Collection[Element]) -> Removal:
+    """Takes them out of the tree and deletes their files. The caller saves what is left of the tree."""
+    if not targets:
+        return Removal([], [], [])
+    removed = tree.take_out(targets)
+    paths = {path for target in targets for path in copy.files_beside(target.path)}
+    for scenario in tree.of_kind["scenario"]:
+        if scenario.previous_path:  # It is on its way out of a removed folder, perhaps.
+            paths.difference_update(copy.files_beside(scenario.previous_path))
+    for path in sorted(paths):
+        copy.read_existing(path)
         copy.writes.remove(path)
-    if target.kind == "feature" and sum(each.id == target.id for each in tree.of_kind["feature"]) == 1:
-        tree.follow_forks({target.id: None})
-    notes = _unlink(tree, target.uid) if target.kind == "requirement" and target.uid else []
-    notes += _records_left(copy.project, removed)
-    if ignored := [path for path in copy.ignored_paths if path.startswith(f"{target.folder}/")]:
-        notes.append(f"files that Git ignores stay, as it could not bring them back: {listed(ignored)}")
-    saved = save(copy, (element for element in tree if target not in element.lineage))
-    return Removal(removed, sorted(set(paths) - {element.path for element in removed}), saved, notes)
+
+    removed_features = {element.id for element in removed if element.kind == "feature"}
+    removed_features -= {feature.id for feature in tree.of_kind["feature"]}
+    tree.update_forks(dict.fromkeys(removed_features))
+    inheriting = _unlink(tree, {element.uid for element in removed if element.kind == "requirement"})
+
+    folders = tuple(f"{target.folder}/" for target in targets)
+    ignored = [path for path in copy.ignored_paths if path.startswith(folders)]
+    consequences = {
+        "left without a link of their own, these cases now count for their feature's requirements": inheriting,
+        "the bindings stay, and `validate` warns until you delete them": _binding_paths(copy, removed),
+        "files that Git ignores stay, as it could not bring them back": ignored,
+    }
+    notes = [f"{note}: {listed(names)}" for note, names in consequences.items() if names]
+    return Removal(removed, sorted(paths - {element.path for element in removed}), notes)
 
 
-def _find(tree: Tree, kind: str | None, name: str) -> Element:
-    candidates = tree.of_kind[kind] if kind else list(tree)
-    found = [each for each in candidates if name in _names(each) or name.upper() == each.uid]
-    what = kind or "requirement, feature, behavior or scenario"
-    if not found:
-        names = (each for element in candidates for each in (element.id, element.name, element.case_id) if each)
-        help = did_you_mean(name, names, "give an id, a UID, a case id, or a path of ids such as `feature/behavior`")
-        raise Refused(f"no {what} is called {quoted(name)}", help)
-    if len(found) > 1:
-        choices = [f"{each.kind} {each.name}" for each in found]
-        if len(set(choices)) < len(choices):
-            choices = [each.uid or each.path for each in found]
-        raise Refused(f"{quoted(name)} is ambiguous", f"name one of {listed(choices, 10)}")
-    return found[0]
-
-
-def _names(element: Element) -> tuple[str | None, ...]:
-    return element.id, element.name, element.path, element.case_id, _case_uid(element)
-
-
-def _case_uid(element: Element) -> str | None:
-    return case_uid(element.uid) if element.kind == "scenario" and element.uid else None
-
-
-def _unlink(tree: Tree, uid: str) -> list[str]:
+def _unlink(tree: Tree, uids: set[str | None]) -> list[str]:
+    """Returns the cases that lose their last own link, and so inherit their feature's."""
     inheriting = []
     for element in tree:
-        if uid in element.fields.get("requirement_uids", ()):
-            links = element.fields["requirement_uids"] = [x for x in element.fields["requirement_uids"] if x != uid]
-            if element.kind == "scenario" and not links:
-                del element.fields["requirement_uids"]
-                inheriting += [str(element.case_id)] if element.lineage[-1].fields["requirement_uids"] else []
-    note = "left without a link of their own, these cases now count for their feature's requirements"
-    return [f"{note}: {listed(inheriting)}"] if inheriting else []
+        links = element.fields.get("requirement_uids", ())
+        if uids.isdisjoint(links):
+            continue
+        element.fields["requirement_uids"] = [uid for uid in links if uid not in uids]
+        if element.case_id and not element.fields["requirement_uids"]:
+            del element.fields["requirement_uids"]
+            _, _, feature = element.self_and_ancestors
+            if feature.fields["requirement_uids"]:
+                inheriting.append(element.case_id)
+    return inheriting
 
 
-def _records_left(project: Snapshot, removed: list[Element]) -> list[str]:
-    uids = set(filter(None, map(_case_uid, removed)))
+def _binding_paths(copy: WorkingCopy, removed: list[Element]) -> list[str]:
+    uids = {element.case_uid for element in removed if element.case_uid}
     if not uids:
         return []
-    bindings = project.binding_units.units_that_may_hold("case_uid", uids)
-    paths = [unit.path for unit in bindings if unit.fields.get("case_uid") in uids]
-    return [f"the bindings stay, and `validate` warns until you delete them: {listed(paths)}"] if paths else []
+    bindings = copy.project.binding_units.units_that_may_hold("case_uid", uids)
+    return [unit.path for unit in bindings if unit.fields.get("case_uid") in uids]

@@ -19,9 +19,11 @@ from markharness_hooks.progress import progress
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import quoted
 
+_IN_A_DRY_RUN = {"created": "would create", "updated": "would update"}
+
 
 class StalePlan(Refused):
-    pass
+    """A file is not as it was when the write was planned."""
 
 
 class Saved(NamedTuple):
@@ -31,28 +33,30 @@ class Saved(NamedTuple):
     element: Element
     fields: list[str]
 
-    @property
-    def previous_path(self) -> str | None:
-        stored = self.element.stored
-        return stored.path if stored and stored.path != self.element.path else None
-
-    def describe(self, *, is_written: bool = True) -> str:
+    def describe(self, *, is_written: bool) -> str:
         element = self.element
-        verb = self.action if is_written else f"would {self.action.removesuffix('d')}"
-        details = [f"renamed from {element.stored.id}"] if element.stored and element.is_renamed else []
-        details += ["moved"] if self.previous_path else []
+        verb = self.action if is_written else _IN_A_DRY_RUN[self.action]
+        details = []
+        if element.stored and element.is_renamed:
+            details.append(f"renamed from {element.stored.id}")
+        if element.previous_path:
+            details.append("moved")
         details += [name for name in self.fields if name != "id"]
-        return f"{verb} {element.kind} {element.name}" + (f" ({', '.join(details)})" if details else "")
+        line = f"{verb} {element.kind} {element.name}"
+        return f"{line} ({', '.join(details)})" if details else line
 
 
 def save(copy: WorkingCopy, elements: Iterable[Element]) -> list[Saved]:
     """Writes those that differ from their files."""
-    due = [each for each in elements if not each.stored or each.is_placed_anew or each.fields != each.stored.fields]
+    changed = [element for element in elements if _has_changed(element)]
     saved = []
-    with progress("Preparing files", len(due)) as advance:
-        _move_folders(copy, due)
-        for element in due:
-            saved.append(_update(copy, element, element.stored) if element.stored else _create(copy, element))
+    with progress("Preparing files", len(changed)) as advance:
+        _move_folders(copy, changed)
+        for element in changed:
+            if element.stored:
+                saved.append(_update(copy, element, element.stored))
+            else:
+                saved.append(_create(copy, element))
             if element.differs("uid") or element.is_renamed:
                 record_identity(copy, element)
             advance(1)
@@ -68,18 +72,24 @@ def events_of(project: Snapshot, element: Element) -> EventUnit | None:
 def record_identity(copy: WorkingCopy, element: Element) -> None:
     """Adds the events that lead to its present id. The caller has seen that its earlier ones can be replayed."""
     kind, uid = element.kind, str(element.uid)
-    unit = events_of(copy.project, element)
+    history = events_of(copy.project, element)
     events = []
-    if unit and unit.identity:
-        _, last_id, last_event = unit.identity
+    if history and history.identity:
+        last_id = history.identity.id
+        last_event = history.identity.last_event_uid
     else:
         last_id = (element.stored or element).id
-        events.append(issued_event(kind, uid, last_id))
-        last_event = events[0].uid
+        issued = issued_event(kind, uid, last_id)
+        events.append(issued)
+        last_event = issued.uid
     if last_id != element.id:
         events.append(renamed_event(kind, uid, previous=last_event, from_id=last_id, to_id=element.id))
     for event in events:
         copy.writes.write(posixpath.join(copy.project.root, event.path), event.data)
+
+
+def _has_changed(element: Element) -> bool:
+    return element.stored is None or element.has_new_name or element.fields != element.stored.fields
 
 
 def _create(copy: WorkingCopy, element: Element) -> Saved:
@@ -91,8 +101,9 @@ def _create(copy: WorkingCopy, element: Element) -> Saved:
 
 
 def _update(copy: WorkingCopy, element: Element, stored: Entity) -> Saved:
-    original = copy.read_listed(element.path)
-    if read_record(element.kind, original)[0] != stored.fields:
+    original = copy.read_existing(element.path)
+    fields_on_disk, _ = read_record(element.kind, original)
+    if fields_on_disk != stored.fields:
         raise StalePlan(
             f"{quoted(stored.path)} changed while this command ran, or Git is told to overlook changes to it",
             "run the command again; if that does not help, see whether `git ls-files -v` marks it with `h` or `S`",
@@ -104,18 +115,18 @@ def _update(copy: WorkingCopy, element: Element, stored: Entity) -> Saved:
 
 
 def _move_folders(copy: WorkingCopy, elements: list[Element]) -> None:
-    """By way of places that never reach the disk, because two scenarios may trade their folders."""
-    moves = [
-        (path, element.folder + path.removeprefix(posixpath.dirname(element.stored.path)))
-        for element in elements
-        if element.stored and element.stored.path != element.path
-        for path in copy.files_beside(element.stored.path)
-    ]
-    waiting = [in_project(copy.project.root, f".moving/{number}") for number in range(len(moves))]
-    for (source, _), place in zip(moves, waiting, strict=True):
-        copy.read_listed(source)
-        copy.writes.move(source, place)
-    for (source, target), place in zip(moves, waiting, strict=True):
+    """By way of temporary names that never reach the disk, because two scenarios may swap their folders."""
+    targets = {}
+    for element in elements:
+        if element.previous_path:
+            old_folder = posixpath.dirname(element.previous_path)
+            for source in copy.files_beside(element.previous_path):
+                targets[source] = element.folder + source.removeprefix(old_folder)
+    temporary = {source: in_project(copy.project.root, f".moving/{number}") for number, source in enumerate(targets)}
+    for source in targets:
+        copy.read_existing(source)
+        copy.writes.move(source, temporary[source])
+    for source, target in targets.items():
         if copy.writes.read(target) is not None:
             raise Refused(f"cannot move {quoted(source)}: {quoted(target)} exists", "move or delete that file first")
-        copy.writes.move(place, target)
+        copy.writes.move(temporary[source], target)

@@ -39,7 +39,7 @@ class WorkingCopy:
         self.project = project
         self.writes = writes
 
-    def read_listed(self, path: str) -> bytes:
+    def read_existing(self, path: str) -> bytes:
         """A file that the project is known to have."""
         data = self.writes.read(path)
         if data is None:

@@ -5,12 +5,13 @@ Each module has `configure(parser)`, `run(arguments) -> exit code`, an `EXAMPLE`
 
 import argparse
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, NoReturn
 
 from markharness_hooks import __version__
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.text import did_you_mean, quoted
+from markharness_hooks.text import nearest, quoted
 
 PROGRAM = "markharness-hooks"
 
@@ -35,7 +36,8 @@ COMMANDS_BY_HEADING = {
         "init": "set up a project, its hooks and its workflow",
         "review": "confirm open pairs with sealed trailers",
         "knowledge reconcile": "create, edit, rename and move knowledge from an Intent",
-        "knowledge remove": "remove a requirement, feature, behavior or scenario",
+        "knowledge rename": "give a requirement, feature, behavior or scenario a new id",
+        "knowledge remove": "remove requirements, features, behaviors or scenarios",
         "knowledge intent-from-strictdoc": "print an Intent for the requirements of StrictDoc documents",
         "axes add": "register an axis",
         "binding set": "record how a case is run",
@@ -50,6 +52,8 @@ COMMANDS_BY_HEADING = {
     },
 }
 COMMANDS = {name: summary for commands in COMMANDS_BY_HEADING.values() for name, summary in commands.items()}
+# A guess at what a typo meant must not lead anyone to delete something.
+_NEVER_SUGGESTED = ("knowledge remove", "--prune")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -58,30 +62,60 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, formatter_class=_formatter, **options)
 
     def error(self, message: str) -> NoReturn:
-        usage = f"see `{self.prog} --help`"
-        _, found, unknown = message.partition("unrecognized arguments: -")
-        flags = self._option_string_actions if found else ()
-        raise CannotCheck(message[:500], did_you_mean(f"-{unknown}".split()[0].partition("=")[0], flags, usage))
+        help = f"see `{self.prog} --help`"
+        unknown = message.removeprefix("unrecognized arguments: ")
+        if unknown.startswith("-"):
+            flag, _, _ = unknown.split()[0].partition("=")
+            help = _suggestion(flag, self._option_string_actions, help)
+        raise CannotCheck(message[:500], help)
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     for name in COMMANDS:
-        if words[: name.count(" ") + 1] == name.split():
+        length = len(name.split())
+        if words[:length] == name.split():
             parser = _configured(_Parser(prog=f"{PROGRAM} {name}"), name)
-            return parser.parse_args(words[name.count(" ") + 1 :])
-    typed = " ".join(word for word in words[:3] if not word.startswith("-"))
-    group = [name for name in COMMANDS if f"{name} ".startswith(f"{typed} ".lstrip())]
-    if not group and not words[0].startswith("-"):
-        raise CannotCheck(
-            f"there is no command {quoted(typed)}", did_you_mean(typed, COMMANDS, f"see `{PROGRAM} --help`")
-        )
-    overview = _overview(group)
+            return parser.parse_args(words[length:])
     options = [word for word in words if word.startswith("-")]
+    if options and words[0] == options[0]:
+        group = list(COMMANDS)
+    else:
+        group = _commands_starting_with([word for word in words if word not in options])
     if options and options[0] not in ("-h", "--help", "--version"):
         raise CannotCheck("options go after the command", f"write `{PROGRAM} COMMAND {options[0]} ...`")
+    overview = _overview(group)
     overview.parse_args(options[:1])
     overview.print_help(sys.stderr)
     raise SystemExit(CannotCheck.exit_code)
+
+
+def _commands_starting_with(words: list[str]) -> list[str]:
+    group = list(COMMANDS)
+    for depth, word in enumerate(words):
+        narrower = [name for name in group if name.split()[depth : depth + 1] == [word]]
+        if not narrower:
+            known, typed = words[:depth], " ".join(words[: depth + 1])
+            see_help = f"see `{' '.join([PROGRAM, *known])} --help`"
+            # The typo may be in the first word of a command that has several.
+            attempt = typed if known else " ".join(words[:3])
+            raise CannotCheck(f"there is no command {quoted(typed)}", _suggestion(attempt, group, see_help))
+        group = narrower
+    return group
+
+
+def _suggestion(typed: str, choices: Iterable[str], otherwise: str) -> str:
+    match = nearest(typed, choices)
+    if match is None or match in _NEVER_SUGGESTED:
+        return otherwise
+    return f"did you mean {quoted(match)}?"
+
+
+def _accept_at_and_head_for_each_other(parser: argparse.ArgumentParser) -> None:
+    """Both name a commit, and few commands need to tell two apart. The second spelling is left out of `--help`."""
+    flags = parser._option_string_actions
+    for flag, other in (("--at", "--head"), ("--head", "--at")):
+        if flag in flags:
+            flags.setdefault(other, flags[flag])
 
 
 def whole_parser() -> argparse.ArgumentParser:
@@ -105,6 +139,7 @@ def _configured(parser: argparse.ArgumentParser, name: str) -> argparse.Argument
     parser.epilog = "example:\n" + "\n".join(f"  {line}" for line in module.EXAMPLE.splitlines())
     parser.add_argument("-d", "--dir", metavar="DIR", help="the project's root (default: found from here)")
     module.configure(parser)
+    _accept_at_and_head_for_each_other(parser)
     parser.add_argument(
         "--color",
         choices=("auto", "always", "never"),

@@ -47,3 +47,13 @@ def test_a_name_must_mean_exactly_one_element(shop):
     assert "did you mean `checkout`?" in unknown.err
     assert shop.run(*REMOVE, "scenario", "checkout/pay/last-day").out == "removed scenario checkout/pay/last-day\n"
     assert shop.run(*REMOVE, A_UID).out == "removed scenario checkout/pay/valid-card\n"
+
+
+def test_several_names_go_together_or_not_at_all(quick):
+    before = files_of(quick)
+    assert (quick.run(*REMOVE, "card-payment", "chekout").code, files_of(quick)) == (1, before)
+    result = quick.run(*REMOVE, "card-payment", "checkout/pay", A_UID, "REF-1")
+    assert result.out.count("removed scenario checkout/pay/valid-card\n") == 1
+    assert not any(quick.file(name).exists() for name in ("R", "BEHAVIOR", "B", "EXTERNAL"))
+    assert fields(quick, "FEATURE")["requirement_uids"] == []
+    assert_valid(quick)

@@ -56,6 +56,13 @@ def test_a_usage_error_is_exit_2_with_what_to_do(quick, words, advice):
     assert advice in result.err
 
 
+def test_at_and_head_are_accepted_for_each_other_unless_a_command_has_both():
+    assert parse_arguments(["coverage", "--head", "v1"]).at == "v1"
+    assert parse_arguments(["impact", "--at=v1"]).head == "v1"
+    both = parse_arguments(["check", "--at", "v1", "--head", "v2"])
+    assert (both.at, both.head) == ("v1", "v2")
+
+
 def test_every_rule_is_explained(quick):
     listing = quick.run("explain").out
     for rule, severity in RULES.items():

@@ -17,101 +17,123 @@ _Entries = dict[Element, IntentEntry]
 
 
 def consistency_problems(entries: list[IntentEntry], tree: Tree, copy: WorkingCopy) -> list[Problem]:
-    listed_as = {entry.element: entry for entry in entries if entry.element}
-    placed = {element: entry for element, entry in listed_as.items() if element.is_placed_anew}
+    entry_of = {entry.element: entry for entry in entries if entry.element}
+    newly_named = {element: entry for element, entry in entry_of.items() if element.has_new_name}
     # One problem for each element, since a taken id is mostly a taken folder and a taken case id too.
-    clashes = dict(_case_id_clashes(placed, tree))
-    clashes.update(_folder_clashes(placed, tree, copy))
-    clashes.update(_id_clashes(placed, tree, copy))
-    return [*clashes.values(), *_redundant_prefixes(placed), *_unknown_procedures(listed_as, tree)]
+    clashes = dict(_case_id_clashes(newly_named, tree))
+    clashes.update(_folder_clashes(newly_named, tree, copy))
+    clashes.update(_id_clashes(newly_named, tree, copy))
+    return [*clashes.values(), *_redundant_prefixes(newly_named), *_unknown_procedures(entry_of, tree)]
 
 
-def _id_clashes(placed: _Entries, tree: Tree, copy: WorkingCopy) -> Iterator[tuple[Element, Problem]]:
-    holders = defaultdict(list)
+def _id_clashes(newly_named: _Entries, tree: Tree, copy: WorkingCopy) -> Iterator[tuple[Element, Problem]]:
+    siblings_by_id = defaultdict(list)
     for element in tree:
-        holders[element.kind, element.parent, element.id].append(element)
-    ignored = defaultdict(list)
+        siblings_by_id[element.kind, element.parent, element.id].append(element)
+    ignored_by_id = defaultdict(list)
     for record in copy.ignored_records:
-        ignored[record.kind, record.fields.get("id")].append(record.path)
-    for element, entry in placed.items():
+        ignored_by_id[record.kind, record.fields.get("id")].append(record.path)
+    for element, entry in newly_named.items():
         taken = f"the id {quoted(element.id)} is already used by"
-        for other in holders[element.kind, element.parent, element.id]:
+        for other in siblings_by_id[element.kind, element.parent, element.id]:
             if other is not element:
-                message = f"{taken} {quoted((other.stored or other).path)}"
+                message = f"{taken} {quoted(other.previous_path or other.path)}"
                 yield element, entry.problem(_CONFLICT, message, "choose another id, or rename that one too", "id")
-        for path in ignored[element.kind, element.id]:
-            if path.startswith(f"{element.scope_folder}/"):
+        for path in ignored_by_id[element.kind, element.id]:
+            if path.startswith(f"{element.parent_folder}/"):
                 message = f"{taken} {quoted(path)}, which Git ignores"
                 yield element, entry.problem(_CONFLICT, message, f"choose another id, or {UNIGNORE}", "id")
 
 
-def _folder_clashes(placed: _Entries, tree: Tree, copy: WorkingCopy) -> Iterator[tuple[Element, Problem]]:
-    arriving = {each: each.path for each in placed if not each.stored or each.stored.path != each.path}
+def _folder_clashes(newly_named: _Entries, tree: Tree, copy: WorkingCopy) -> Iterator[tuple[Element, Problem]]:
+    arriving = {each: entry for each, entry in newly_named.items() if each.stored is None or each.previous_path}
+    if not arriving:
+        return
     staying = [element.path for element in tree if element not in arriving]
-    staying += [record.path for record in copy.ignored_records]
-    # The shallowest file comes last, and so names a folder's owner. Some disks ignore letter case.
-    staying.sort(key=lambda path: -path.count("/"))
-    owners = {folder.casefold(): path for path in staying for folder in parents(path)} if arriving else {}
+    owners = _folder_owners(staying + [record.path for record in copy.ignored_records])
     blocked = set()
-    for element, path in arriving.items():
+    for element, entry in arriving.items():
         if element.parent in blocked:
             blocked.add(element)
             continue
-        try:
-            copy.writes.read(path)
-        except Refused as refusal:
+        obstacle = _obstacle(element, owners, copy)
+        if obstacle:
             blocked.add(element)
-            yield element, placed[element].problem(_CONFLICT, refusal.message, refusal.help, "id")
-            continue
-        if owner := owners.get(element.folder.casefold()):
-            blocked.add(element)
-            message = f"the folder for {quoted(element.id)} is taken by {quoted(owner)}"
-            help = "choose another id, or give that folder another name; a folder need not be named after its id"
-            yield element, placed[element].problem(_CONFLICT, message, help, "id")
-    free = {path: element for element, path in arriving.items() if element not in blocked}
+            yield element, entry.problem(_CONFLICT, obstacle.message, obstacle.help, "id")
+    free = {element.path: element for element in arriving if element not in blocked}
     ignored = {free[path] for path in copy.would_be_ignored(free)}
     for element in ignored:
         if element.parent not in ignored:
             message = f"Git would ignore {quoted(element.path)}, so it would never be committed"
-            yield element, placed[element].problem(_CONFLICT, message, f"choose another id, or {UNIGNORE}", "id")
+            yield element, arriving[element].problem(_CONFLICT, message, f"choose another id, or {UNIGNORE}", "id")
 
 
-def _case_id_clashes(placed: _Entries, tree: Tree) -> Iterator[tuple[Element, Problem]]:
+def _folder_owners(paths: list[str]) -> dict[str, str]:
+    """The shallowest file in or below each folder. Folders are case-folded, as some disks ignore letter case."""
+    owners = {}
+    for path in sorted(paths, key=lambda path: -path.count("/")):
+        for folder in parents(path):
+            owners[folder.casefold()] = path
+    return owners
+
+
+def _obstacle(element: Element, owners: dict[str, str], copy: WorkingCopy) -> Refused | None:
+    try:
+        copy.writes.read(element.path)
+    except Refused as refusal:  # Such as a symlink on the way.
+        return refusal
+    owner = owners.get(element.folder.casefold())
+    if owner is None:
+        return None
+    return Refused(
+        f"the folder for {quoted(element.id)} is taken by {quoted(owner)}",
+        "choose another id, or give that folder another name; a folder need not be named after its id",
+    )
+
+
+def _case_id_clashes(newly_named: _Entries, tree: Tree) -> Iterator[tuple[Element, Problem]]:
     """Ids may hold `-`, so `a-b/c/d` and `a/b-c/d` make the same case id."""
-    first: dict[str | None, Element] = {}
+    first_with: dict[str | None, Element] = {}
     for scenario in tree.of_kind["scenario"]:
-        other = first.setdefault(scenario.case_id, scenario)
-        if other is not scenario and other.name != scenario.name:
-            culprit = next((each for each in (*scenario.lineage, *other.lineage) if each in placed), None)
-            if culprit:
-                message = f"{listed((other.name, scenario.name))} would share the case id `{scenario.case_id}`"
+        first = first_with.setdefault(scenario.case_id, scenario)
+        if first is scenario or first.name == scenario.name:
+            continue
+        for element in scenario.self_and_ancestors + first.self_and_ancestors:
+            if element in newly_named:
+                message = f"{listed((first.name, scenario.name))} would share the case id `{scenario.case_id}`"
                 help = "choose another id, so that a trailer can tell the cases apart"
-                yield culprit, placed[culprit].problem("duplicate_case_id", message, help, "id")
+                yield element, newly_named[element].problem("duplicate_case_id", message, help, "id")
+                break
 
 
-def _redundant_prefixes(placed: _Entries) -> Iterator[Problem]:
-    for element, entry in placed.items():
-        prefix = f"{element.parent.id}-" if element.parent else ""
-        if element.kind == "scenario" and not element.stored and element.id.startswith(prefix):
+def _redundant_prefixes(newly_named: _Entries) -> Iterator[Problem]:
+    for element, entry in newly_named.items():
+        if element.kind != "scenario" or element.stored or element.parent is None:
+            continue
+        prefix = f"{element.parent.id}-"
+        if element.id.startswith(prefix):
             message = f"the id starts with {quoted(prefix)}, which the case id already holds"
             yield entry.problem("redundant_prefix", message, f"write {quoted(element.id.removeprefix(prefix))}", "id")
 
 
-def _unknown_procedures(listed_as: _Entries, tree: Tree) -> Iterator[Problem]:
+def _unknown_procedures(entry_of: _Entries, tree: Tree) -> Iterator[Problem]:
+    code = "invalid_procedure_reference"
     for scenario in tree.of_kind["scenario"]:
-        behavior = scenario.lineage[1]
-        entry, behavior_entry = listed_as.get(scenario), listed_as.get(behavior)
-        if not behavior_entry or "procedures" in behavior_entry.faulty or (entry and "phases" in entry.faulty):
+        behavior = scenario.parent
+        if behavior not in entry_of:
             continue
-        known = behavior.fields["procedures"]
+        behavior_entry = entry_of[behavior]
+        entry = entry_of.get(scenario)
+        if "procedures" in behavior_entry.invalid or (entry and "phases" in entry.invalid):
+            continue
         for route, name in unknown_uses(scenario.fields, behavior.fields):
             message = f"the behavior {quoted(behavior.id)} has no procedure {quoted(name)}"
-            help = did_you_mean(name, known, "define it under the behavior's `procedures`")
+            help = did_you_mean(name, behavior.fields["procedures"], "define it under the behavior's `procedures`")
             if entry and "phases" in entry.given:
-                yield entry.problem("invalid_procedure_reference", message, help, *route)
-            elif entry and scenario.is_placed_anew:
-                yield entry.problem("invalid_procedure_reference", f"{message}, which this scenario uses", help, "uid")
+                yield entry.problem(code, message, help, *route)
+            elif entry and scenario.has_new_name:
+                yield entry.problem(code, f"{message}, which this scenario uses", help, "uid")
             elif behavior.differs("procedures"):
                 message = f"the scenario {quoted(scenario.id)} still uses the procedure {quoted(name)}"
                 help = "keep it in this list, which replaces the old one, or give the scenario new `phases`"
-                yield behavior_entry.problem("invalid_procedure_reference", message, help, "procedures")
+                yield behavior_entry.problem(code, message, help, "procedures")

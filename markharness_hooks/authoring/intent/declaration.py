@@ -11,7 +11,8 @@ INTENT_KEYS = {"requirement_uids": "contributes_to"}
 _KEY = Field("key", TEXT, "a name for it within the Intent")
 _UID = Field("uid", ULID, "the UID of the element to change")
 _ID = Field("id", SLUG, "a name of lower-case letters, digits and `-`")
-_LINKS = Field("contributes_to", ListOf(TEXT, "a list of requirement keys or UIDs"), "the requirements that it serves")
+_NAMES = (_KEY, _UID, _ID)
+_LINKS = Field("contributes_to", ListOf(TEXT, "a list of requirement names"), "the requirements that it serves")
 _PROCEDURE = Record(Field("name", TEXT, "the name by which a step can `use` it", True), *PROCEDURE.fields.values())
 
 
@@ -26,15 +27,20 @@ def _list_of(kind: str, record: Record) -> Field:
 
 _SCENARIO = Record(_UID, _ID, *_as_stored("scenario", "label description phases implementation_note"), _LINKS)
 _BEHAVIOR = Record(
-    *(_KEY, _UID, _ID, *_as_stored("behavior", "label axis description")),
-    *(_list_of("procedure", _PROCEDURE), _list_of("scenario", _SCENARIO)),
+    *_NAMES,
+    *_as_stored("behavior", "label axis description"),
+    _list_of("procedure", _PROCEDURE),
+    _list_of("scenario", _SCENARIO),
 )
 _FEATURE = Record(
-    *(_KEY, _UID, _ID, _LINKS, *_as_stored("feature", "label axis description forked_from")),
+    *_NAMES,
+    _LINKS,
+    *_as_stored("feature", "label axis description forked_from"),
     _list_of("behavior", _BEHAVIOR),
 )
 _REQUIREMENT = Record(
-    *(_KEY, _UID, _ID, *_as_stored("requirement", "source label axis description source_locator")),
+    *_NAMES,
+    *_as_stored("requirement", "source label axis description source_locator"),
     Field("source_revision", Choice(CURRENT), f"`{CURRENT}`, which pins the source file as it is now"),
     *_as_stored("requirement", "source_key related_issues"),
 )

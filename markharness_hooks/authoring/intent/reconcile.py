@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.intent.consistency import consistency_problems
-from markharness_hooks.authoring.intent.diagnostics import IGNORED_KEY, IntentRefused, diagnose, findings_of
-from markharness_hooks.authoring.intent.entries import read_intent
+from markharness_hooks.authoring.intent.entries import IntentEntry, json_as_yaml, read_intent
 from markharness_hooks.authoring.intent.matching import match
+from markharness_hooks.authoring.intent.problems import IGNORED_KEY, IntentFile, InvalidIntent, finding_of
 from markharness_hooks.authoring.intent.values import apply_values
+from markharness_hooks.authoring.removal import Removal, remove
 from markharness_hooks.authoring.saving import Saved, save
 from markharness_hooks.authoring.working_copy import WorkingCopy
 from markharness_hooks.model.findings import Finding
@@ -16,22 +17,35 @@ from markharness_hooks.model.findings import Finding
 class Reconciled(NamedTuple):
     saved: list[Saved]
     unchanged: list[Element]
+    pruned: Removal
     warnings: list[Finding]
 
 
-def reconcile(copy: WorkingCopy, name: str, data: bytes) -> Reconciled:
+def reconcile(copy: WorkingCopy, name: str, data: bytes, *, update: bool = False, prune: bool = False) -> Reconciled:
     """`name` is what to call the Intent in a problem's place."""
-    entries, problems = read_intent(data)
+    file = IntentFile(name, json_as_yaml(data))
+    entries, problems = read_intent(file.data)
     tree = Tree(copy.project)
     if entries:
-        tree.require_whole()
+        tree.require_all_readable()
     problems += match(entries, tree, copy)
-    problems += apply_values(entries, tree, copy)
+    problems += apply_values(entries, tree, copy, update=update)
+    # Before the last checks, because what goes frees its id and its folder, and uses no procedure any more.
+    pruned = remove(copy, tree, _left_out(entries, tree) if prune else [])
     problems += consistency_problems(entries, tree, copy)
-    diagnostics = diagnose(name, data, problems)
+    located = file.locate(problems)
     if any(problem.rule != IGNORED_KEY for problem in problems):
-        raise IntentRefused(diagnostics)
+        raise InvalidIntent(located)
+
     listed = [entry.element for entry in entries if entry.element]
     saved = save(copy, dict.fromkeys([*listed, *tree]))
     changed = {each.element for each in saved}
-    return Reconciled(saved, [element for element in listed if element not in changed], findings_of(diagnostics))
+    unchanged = [element for element in listed if element not in changed]
+    return Reconciled(saved, unchanged, pruned, [finding_of(problem, place) for problem, place in located])
+
+
+def _left_out(entries: list[IntentEntry], tree: Tree) -> list[Element]:
+    """What a `behaviors` or `scenarios` list lacks. An entry without that key says nothing about its children."""
+    listed = {entry.element for entry in entries}
+    parents = {entry.element for entry in entries if entry.element and entry.lists_children}
+    return [element for element in tree if element.parent in parents and element not in listed]

@@ -1,18 +1,16 @@
 # Apply with `markharness-hooks knowledge reconcile FILE`; add `--check` to see first what would change.
-# An element without `uid` is created. To edit, rename or move one, give its `uid` and the keys to change.
+# A new id creates an element. To edit one that exists, give its id and the keys to change, and add `--update`.
 format: markharness/knowledge-intent/v1
 mode: merge
 
 requirements:
-  - key: lockout # A name for `contributes_to` below. It is not stored.
-    id: account-lockout
+  - id: account-lockout
     source: native
     label: Account lockout
     axis: [] # Register an axis with `markharness-hooks axes add` before using it.
     description: An account is locked after five wrong passwords.
   # A requirement whose text lives in a StrictDoc file:
-  # - key: timeout
-  #   id: session-timeout
+  # - id: session-timeout
   #   source: external
   #   source_locator: docs/security.sdoc
   #   source_key: SEC-2
@@ -21,7 +19,7 @@ requirements:
 features:
   - id: sign-in
     label: Sign in
-    contributes_to: [lockout] # Keys from this file, or the UIDs of existing requirements.
+    contributes_to: [account-lockout] # Requirements from this file, or ones that exist.
     behaviors:
       - id: password
         label: Sign in with a password

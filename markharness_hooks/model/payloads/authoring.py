@@ -4,11 +4,12 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 
 from markharness_hooks.model.payloads.common import Constraint, Mode, SchemaVersion
 
+Kind = Literal["requirement", "feature", "behavior", "scenario"]
 _Mode = Annotated[Mode, "How the case is to be tested."]
 
 
 class ReconciledElement(TypedDict):
-    kind: Literal["requirement", "feature", "behavior", "scenario"]
+    kind: Kind
     uid: Annotated[str | None, "Null for one that `--check` would create."]
     id: Annotated[str, "The id after the write."]
     path: Annotated[str, "Its file, from the project root."]
@@ -26,6 +27,7 @@ class IntentReconciled(TypedDict):
         list[ReconciledElement], "Changed elements, including unlisted ones that name a renamed parent or origin."
     ]
     unchanged: Annotated[list[ReconciledElement], "Listed elements that were already as described."]
+    removed: Annotated[list[ReconciledElement], "What `--prune` removed."]
 
 
 class IntentProblem(TypedDict):
@@ -48,7 +50,7 @@ class IntentRefused(TypedDict):
 
 
 class BindingSet(TypedDict):
-    """The output of `binding set --json`."""
+    """The output of `binding set --json`. For several cases it prints a list of these."""
 
     schema_version: SchemaVersion
     outcome: Literal["binding_set"]

@@ -57,7 +57,7 @@ def test_every_problem_of_the_features_is_listed(shop):
             *in_pay(
                 scenario("pay-late"), scenario("a", phases=bad_steps), scenario("b", phases=unknown_use), {"id": "c"}
             ),
-            {"id": "new", "axis": ["iu"], "forked_from": "gone", "contributes_to": ["card-payment", uid("R9")]},
+            {"id": "new", "axis": ["iu"], "forked_from": "gone", "contributes_to": ["card-paymnt", uid("R9")]},
             {"id": "other", "behaviors": [{"uid": uid("B2")}]},
             {"id": "checkout-pay", "behaviors": [twins]},
         ],
