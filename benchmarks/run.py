@@ -1,112 +1,106 @@
-"""Prints the tables of `docs/performance.md`. Exits 1 if a figure is over its limit."""
+"""Prints the tables of `docs/performance.md`. Exits 1 if a figure is over its limit, or a command fails."""
 
 import argparse
 import os
 import platform
 import sys
-from collections import defaultdict
+import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.peers import measure_peers
-from benchmarks.project import COMMITS, Project
-from benchmarks.stopwatch import Stopwatch, installed, peak_mebibytes
+from benchmarks import tables
+from benchmarks.shapes import documents, everyday, large_changes, large_inputs, peers
+from benchmarks.stopwatch import Failed, Stopwatch, installed
 
-FOLDER = Path("build", "bench").resolve()
-MOST_MEBIBYTES = 1024
-MEMORY = "Peak memory in MiB, first run over 2,000 commits"
-# Floors, at most: at 10,000 cases and at 100,000.
-LIMITS = {
-    "`trailers`: no trailer, nothing relevant staged": (0.8, 5),
-    "`trailers`: one trailer, one case staged, warm": (2, 5),
-    "`validate --staged`: one file edited, warm": (2, 5),
-    "`pins --staged`: one file edited, warm": (2, 5),
-    "`impact` over 50 commits, warm": (2, 5),
-    "`impact` over 2,000 commits, warm": (5, 10),
-    "The same as JSON, with a sealed trailer for each open pair": (),
-    "`validate`, cold": (10, 110),
-    "`impact` over 50 commits, cold": (10, 110),
-    "`impact` over 2,000 commits, cold": (20, 130),
+# Each table's title, and its shapes by the name that chooses them.
+TABLES = {
+    "All hooks of one commit, 10,000 cases": {
+        "commit": everyday.yaml_commit,
+        "tracked-commit": everyday.tracked_commit,
+    },
+    "YAML, 10,000 cases": {"10000": partial(everyday.yaml_project, cases=10_000)},
+    "YAML, 10,000 cases, full": {"10000-full": partial(everyday.yaml_project, cases=10_000, full=True)},
+    "Tracked, 10,000 tests": {"tracked": partial(everyday.tracked_project, cases=10_000)},
+    "Long histories": {"status": everyday.status, "old-pins": documents.old_pins, "old-impact": documents.old_impact},
+    "Large changes": {
+        "node-order": documents.node_order,
+        "paragraphs": large_changes.paragraphs,
+        "table-row": large_changes.table_row,
+        "unsealed-trailers": large_changes.unsealed_trailers,
+        "one-sided-trailers": large_changes.one_sided_trailers,
+        "comment": large_changes.comment,
+    },
+    "Large inputs": {
+        "junit-report": large_inputs.junit_report,
+        "wrong-file": large_inputs.wrong_file,
+        "huge-document": large_inputs.huge_document,
+        "endless-template": large_inputs.endless_template,
+    },
+}
+# Run only with `--all`, or by name.
+MORE_TABLES = {
+    "YAML, 1,000 cases": {"1000": partial(everyday.yaml_project, cases=1000)},
+    "YAML, 100,000 cases": {"100000": partial(everyday.yaml_project, cases=100_000)},
+    "YAML, 100,000 cases, full": {"100000-full": partial(everyday.yaml_project, cases=100_000, full=True)},
+    "Tracked, 100,000 tests": {"tracked-100000": partial(everyday.tracked_project, cases=100_000)},
+    "A long range, 10,000 cases": {"long-json": everyday.long_range_as_json},
+    "Other tools, 10,000 cases": {"peers": peers.peers},
 }
 
 
-def one_round(stopwatch, program, project, repo, *, cold):
-    """Yields floors in the order of `LIMITS`. Each warm run is the first to see its edit."""
-
-    def timed(*arguments):
-        return stopwatch.floors(repo, [program, *arguments])
-
-    def stage_a_case():
-        path, text, message = project.edit(of_case=True)
-        repo.write(path, text)
-        repo.git("add", path)
-        repo.write(".git/message", message)
-
-    def commit():
-        repo.git("commit", "--quiet", "--file=.git/message")
-
-    def impact(commits, *options):
-        return timed("impact", "--base", repo.git("rev-parse", f"HEAD~{commits}"), *options)
-
-    repo.write("src/app.py", repo.read("src/app.py") + "# More\n")
-    repo.git("add", "src/app.py")
-    repo.write(".git/message", "Edit the code\n")
-    yield timed("trailers", ".git/message")
-    for arguments in (("trailers", ".git/message"), ("validate", "--staged"), ("pins", "--staged")):
-        stage_a_case()
-        yield timed(*arguments)
-        commit()
-    for commits, *options in ((50,), (COMMITS,), (COMMITS, "--format=json")):
-        impact(commits)
-        stage_a_case()
-        commit()
-        yield impact(commits, *options)
-    if cold:
-        yield from (timed("validate", "--no-cache"), impact(50, "--no-cache"), impact(COMMITS, "--no-cache"))
-
-
-def measure(stopwatch, program, project, arguments):
-    """Yields each row's name with its cell, and whether that is within its limit."""
-    repo = project.checkout(FOLDER)
-    memory = peak_mebibytes(repo, [program, "check", f"--base=HEAD~{COMMITS}"])
-    figures = defaultdict(list)
-    for number in range(arguments.rounds):
-        # With `full`, only the warm limits apply.
-        cold = not project.full and (project.cases < 100_000 or number < 3)
-        for name, floors in zip(LIMITS, one_round(stopwatch, program, project, repo, cold=cold), strict=False):
-            figures[name].append(floors)
-    for name, floors in figures.items():
-        yield name, f"{median(floors):.1f}", not LIMITS[name] or median(floors) <= LIMITS[name][project.cases > 10_000]
-    yield MEMORY, str(memory), memory < MOST_MEBIBYTES
-    if not (project.full or arguments.no_peers):
-        yield from ((name, cell, True) for name, cell in measure_peers(stopwatch, project, repo, FOLDER))
-
-
 def main():
+    arguments = _parse_arguments()
+    folder = arguments.folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    scripts = arguments.scripts or installed(folder / "markharness-hooks", ".")
+    stopwatch = Stopwatch(scripts.absolute(), folder, arguments.rounds)
+    start, misses = time.monotonic(), 0
+    for title, shapes in (TABLES | MORE_TABLES).items():
+        chosen = [name for name in shapes if name in arguments.shapes]
+        if chosen:
+            print(f"\n{tables.heading(title)}", flush=True)
+        for name in chosen:
+            misses += _measure(name, shapes[name], stopwatch, arguments.processor_time)
+    if stopwatch.floor_seconds:
+        machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+        print(f"\nOne floor: {median(stopwatch.floor_seconds) * 1000:.0f} ms, on {machine}.")
+    print(f"Took {(time.monotonic() - start) / 60:.1f} minutes. Failed or over a limit: {misses}.", file=sys.stderr)
+    return int(misses > 0)
+
+
+def _measure(name, shape, stopwatch, by_processor_time):
+    """Prints the shape's rows, and returns how many missed."""
+    misses = 0
+    try:
+        for figure in shape(stopwatch):
+            is_within_limits = figure.is_within_limits(by_processor_time=by_processor_time)
+            print(tables.row(figure, is_within_limits), flush=True)
+            misses += not is_within_limits
+    except Failed as failure:
+        print(f"{name} failed: {failure}", file=sys.stderr)
+        misses += 1
+    return misses
+
+
+def _parse_arguments():
+    usual = [name for shapes in TABLES.values() for name in shapes]
+    more = [name for shapes in MORE_TABLES.values() for name in shapes]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", default=["1000", "10000", "10000-full", "100000", "100000-full"])
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"default: {', '.join(usual)}")
+    parser.add_argument("--all", action="store_true", help=f"also {', '.join(more)}")
+    parser.add_argument("--rounds", type=int, default=5, help="runs for each median (default: 5)")
+    parser.add_argument("--processor-time", action="store_true", help="judge by processor time, on a busy machine")
+    parser.add_argument("--scripts", type=Path, help="the `bin` of an installed version (default: install this one)")
+    parser.add_argument("--folder", type=Path, default=Path("build", "bench"), help="keeps the generated repositories")
     arguments = parser.parse_args()
-    scripts = installed(FOLDER / "markharness-hooks", ".")
-    stopwatch = Stopwatch(scripts / "python")
-    projects = [Project(int(size.removesuffix("-full")), full=size.endswith("-full")) for size in arguments.sizes]
-    table, missed = defaultdict(dict), False
-    for project in projects:
-        print(f"Measuring {project.name}", file=sys.stderr)
-        for row, cell, is_within in measure(stopwatch, scripts / "markharness-hooks", project, arguments):
-            table[row][project.name] = cell if is_within else f"{cell} (over)"
-            print(f"  {row}: {table[row][project.name]}", file=sys.stderr)
-            missed |= not is_within
-    print(f"| Floors | {' | '.join(project.name for project in projects)} | Limits |")
-    print("|---|" + "--:|" * (len(projects) + 1))
-    for row, cells in table.items():
-        limits = " / ".join(map(str, LIMITS.get(row, [MOST_MEBIBYTES] if row == MEMORY else ())))
-        print(f"| {row} | {' | '.join(cells.get(project.name, '') for project in projects)} | {limits} |")
-    floor = median(stopwatch.floor_seconds) * 1000
-    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-    print(f"\nOne floor: {floor:.0f} ms, on {machine}.")
-    return int(missed)
+    for name in arguments.shapes:
+        if name not in usual + more:
+            parser.error(f"there is no shape `{name}`; choose from {', '.join(usual + more)}")
+    if arguments.all:
+        arguments.shapes = usual + more
+    arguments.shapes = arguments.shapes or usual
+    return arguments
 
 
 if __name__ == "__main__":

@@ -2,35 +2,35 @@
 
 import json
 from pathlib import Path
-from statistics import median
 
-from benchmarks.project import CASES_PER_REQUIREMENT
-from benchmarks.stopwatch import GaveUp, installed
+from benchmarks.projects import CASES_PER_REQUIREMENT, YamlProject
+from benchmarks.repositories import stage
+from benchmarks.stopwatch import installed, median_timing
+from benchmarks.tables import Figure
 from fixtures.repo import Repo
 from markharness_hooks.formats.knowledge.records import RECORDS
 
 _FILES_PER_CALL = 10_000  # The command line has a limit.
 
 
-def measure_peers(stopwatch, project, repo, folder):
-    """Yields each row's name with its floors."""
+def peers(stopwatch):
+    folder = stopwatch.folder
     doorstop, checker, gitlint = (
         installed(folder / name, name) / name for name in ("doorstop", "check-jsonschema", "gitlint")
     )
-    repo.write(".git/message", project.edit(of_case=True)[2])
+    project = YamlProject(10_000)
+    repo = project.checkout(folder)
+    stage(repo, *project.edit(of_case=True))
     every_file = list(_schema_checks(checker, repo, folder))
-    one_file = [*every_file[-1][:3], every_file[-1][-1]]
+    one_file = [checker, "--schemafile", folder / "scenario.schema.json", repo.git("diff", "--cached", "--name-only")]
     lint_message = [gitlint, "--ignore=body-max-line-length", "--msg-filename", ".git/message"]
     for name, where, commands, runs in (
-        ("`gitlint`, the same message", repo, [lint_message], 5),
-        ("`check-jsonschema`, one file", repo, [one_file], 5),
+        ("`gitlint`, the same message", repo, [lint_message], stopwatch.rounds),
+        ("`check-jsonschema`, one file", repo, [one_file], stopwatch.rounds),
         ("`check-jsonschema`, every knowledge file", repo, every_file, 1),
         ("`doorstop`, as many linked items", _doorstop_tree(project, folder), [[doorstop, *_DOORSTOP_READ_ONLY]], 1),
     ):
-        try:
-            yield name, f"{median(stopwatch.floors(where, *commands) for _ in range(runs)):,.1f}"
-        except GaveUp as late:
-            yield name, f"stopped at {late.args[0]:,.0f}"
+        yield Figure(name, median_timing(stopwatch.time_commands(where, commands) for _ in range(runs)))
 
 
 def _schema_checks(checker, repo, folder):
