@@ -1,4 +1,4 @@
-"""A repository's files at one moment: a committed tree, plus whatever is staged or edited on top of it."""
+"""A repository's files in one state: a committed tree, plus whatever is staged or edited on top of it."""
 
 import os
 import stat
@@ -42,13 +42,14 @@ class Files:
         `meanwhile` is given HEAD's files while Git walks the disk, which keeps only one core busy.
         """
         head = cls.at(repository, repository.head)
-        commands = (*_DIFF_INDEX, head.tree, "--"), _LIST_UNTRACKED
-        tracked, untracked = map(output_of, repository.attempt_together(*commands, meanwhile=lambda: meanwhile(head)))
+        list_changed = (*_DIFF_INDEX, head.tree, "--")
+        answers = repository.attempt_together(list_changed, _LIST_UNTRACKED, meanwhile=lambda: meanwhile(head))
+        tracked, untracked = map(output_of, answers)
         changes = _index_changes(tracked)
         for path, entry in changes.items():
             if entry is _UNMERGED:
                 changes[path] = _entry_on_disk(repository, path)
-            elif entry and not entry.oid.strip("0"):
+            elif entry and not entry.oid.strip("0"):  # Git gives an edited file an id of zeros.
                 changes[path] = TreeEntry(entry.mode, _UNHASHED)
         for path in os.fsdecode(untracked).split("\0")[:-1]:
             changes[path.rstrip("/")] = _entry_on_disk(repository, path)
@@ -66,11 +67,11 @@ class Files:
         return self._uncommitted.keys()
 
     def uncommitted_under(self, folder: str) -> Changes:
-        return self._settled([path for path in self._uncommitted if path.startswith(f"{folder}/")])
+        return self._hashed_entries([path for path in self._uncommitted if path.startswith(f"{folder}/")])
 
     def entry(self, path: str) -> TreeEntry | None:
         if path in self._uncommitted:
-            return self._settled([path])[path]
+            return self._hashed_entries([path])[path]
         return self.trees.entry(self.tree, path)
 
     def children(self, folder: str) -> set[str]:
@@ -87,12 +88,12 @@ class Files:
         return sorted(path for path in paths if self._uncommitted.get(path, True))
 
     def changes_to(self, other: "Files", between_trees: Changes | None = None) -> Changes:
-        """The way from here to `other`, which is a commit. `between_trees` spares a diff already made."""
+        """What changes from these files to `other`, a commit. `between_trees` is the trees' diff, if it is known."""
         if between_trees is None:
             [between_trees] = self.trees.diff_each([(self.tree, other.tree)])
         return between_trees | {path: other.entry(path) for path in self._uncommitted}
 
-    def _settled(self, paths: list[str]) -> Changes:
+    def _hashed_entries(self, paths: list[str]) -> Changes:
         """Hashes working files only now, because most are of no concern and some are huge."""
         unhashed = {}
         for path in paths:
@@ -105,7 +106,8 @@ class Files:
                 unhashed[path] = entry.mode
             elif entry and entry.oid == _UNHASHED:
                 committed = self.trees.entry(self.tree, path)
-                self._uncommitted[path] = committed if committed and committed.mode == entry.mode else entry
+                if committed and committed.mode == entry.mode:
+                    self._uncommitted[path] = committed
         for path, oid in zip(unhashed, hash_working_files(self.repository, list(unhashed)), strict=True):
             self._uncommitted[path] = TreeEntry(unhashed[path], oid)
             committed = self.trees.entry(self.tree, path)
@@ -120,15 +122,17 @@ def hash_working_files(repository: Repository, paths: list[str], *, store: bool 
         return []
     escaped = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in paths)
     request = os.fsencode("".join(f'"{path}"\n' for path in escaped))
-    return repository.run("hash-object", *(["-w"] if store else []), "--stdin-paths", stdin=request).decode().split()
+    options = ["-w"] if store else []
+    return repository.run("hash-object", *options, "--stdin-paths", stdin=request).decode().split()
 
 
 def _index_changes(output: bytes) -> Changes:
-    fields = os.fsdecode(output).split("\0")
-    return {
-        path: _UNMERGED if header.endswith("U") else changed_entry(header)
-        for header, path in zip(fields[:-1:2], fields[1::2], strict=True)
-    }
+    changes: Changes = {}
+    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    for header in fields:
+        path = next(fields)
+        changes[path] = _UNMERGED if header.endswith("U") else changed_entry(header)
+    return changes
 
 
 def _entry_on_disk(repository: Repository, path: str) -> TreeEntry | None:

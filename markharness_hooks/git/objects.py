@@ -27,7 +27,7 @@ class ObjectReader:
         self._environment = environment
         self._common_dir = common_dir
         self._object_format = object_format
-        self._in_bulk = False
+        self._uses_pygit2 = False
         self._process: subprocess.Popen[bytes] | None = None
         self._database: pygit2.Odb | None = None
         # Working files that Git has hashed but not stored, by the id that they would get.
@@ -41,7 +41,8 @@ class ObjectReader:
         """Announces many reads, so that they can be made the quickest way."""
         if self._object_format != "sha1":  # All that libgit2 can read.
             return
-        self._in_bulk |= len(blobs) >= PYGIT2_PAYS_FROM
+        if len(blobs) >= PYGIT2_PAYS_FROM:
+            self._uses_pygit2 = True
         if len(blobs) >= _FETCH_TOGETHER_FROM and self._is_partial_clone():
             database = self._open_database()
             self._fetch([oid for oid in blobs if oid not in self.on_disk and oid not in database])
@@ -52,7 +53,7 @@ class ObjectReader:
     def read_each(self, oids: Sequence[str], most_bytes: int) -> list[bytes | None]:
         """The content of each object, or None for one over `most_bytes`."""
         found = {oid: self._read_from_disk(oid, most_bytes) for oid in oids if oid in self.on_disk}
-        if self._in_bulk:
+        if self._uses_pygit2:
             found.update(self._read_with_pygit2([oid for oid in oids if oid not in found], most_bytes))
         rest = [oid for oid in oids if oid not in found]
         for start in range(0, len(rest), _REQUESTS_AT_ONCE):
@@ -67,8 +68,12 @@ class ObjectReader:
         if answer.returncode and len(oids) > 1:
             # A partial clone gives up at the first object that it cannot fetch.
             return set().union(*(self.blobs_among([oid]) for oid in oids))
-        rows = (line.split() for line in answer.stdout.decode().splitlines())
-        return {row[0] for row in rows if row[1] == "blob"}
+        blobs = set()
+        for line in answer.stdout.decode().splitlines():
+            oid, kind, *_ = line.split()
+            if kind == "blob":
+                blobs.add(oid)
+        return blobs
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -111,8 +116,11 @@ class ObjectReader:
         database = self._open_database()
         for oid in oids:
             try:
-                too_large = database.read_header(oid)[1] > most_bytes
-                yield oid, None if too_large else database.read(oid)[1]
+                _, size = database.read_header(oid)
+                content = None
+                if size <= most_bytes:
+                    _, content = database.read(oid)
+                yield oid, content
             except (KeyError, OSError, pygit2.GitError):
                 continue  # Left to Git, which can fetch it or say what is wrong.
 
@@ -124,18 +132,21 @@ class ObjectReader:
             requests.write(_request(oids))
             requests.flush()
         for oid in oids:
-            header = answers.readline().split()
-            if len(header) != 3:
-                raise self._unobtainable(oid)
-            size = int(header[2])
-            content = answers.read(size) if size <= most_bytes else None
-            if content is None:
+            try:
+                _, _, size_digits = answers.readline().split()
+            except ValueError:  # The object is missing, or Git has ended.
+                raise self._missing_object(oid) from None
+            size = int(size_digits)
+            content = None
+            if size <= most_bytes:
+                content = answers.read(size)
+            else:
                 _skip(answers, size)
             if answers.read(1) != b"\n":
-                raise self._unobtainable(oid)
+                raise self._missing_object(oid)
             yield oid, content
 
-    def _unobtainable(self, oid: str) -> CannotCheck:
+    def _missing_object(self, oid: str) -> CannotCheck:
         self.close()
         answer = run_git(["cat-file", "-t", oid], self._top, self._environment)
         return failure(answer.stderr, f"cannot obtain the Git object {oid}")
@@ -146,5 +157,8 @@ def _request(oids: Sequence[str]) -> bytes:
 
 
 def _skip(stream: IO[bytes], size: int) -> None:
-    while size and (piece := stream.read(min(size, 1 << 20))):
+    while size:
+        piece = stream.read(min(size, 1 << 20))
+        if not piece:
+            return
         size -= len(piece)

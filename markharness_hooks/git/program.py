@@ -42,7 +42,9 @@ def output_of(answer: subprocess.CompletedProcess[bytes]) -> bytes:
 
 
 def failure(stderr: bytes, what: str, help: str = FETCH_HELP) -> CannotCheck:
-    said = collapsed(stderr[-2000:].decode("utf-8", "replace")).removeprefix("fatal: ")
-    if "safe.directory" in said:
+    git_message = collapsed(stderr[-2000:].decode("utf-8", "replace")).removeprefix("fatal: ")
+    if "safe.directory" in git_message:
         help = "if you trust this checkout, run the `git config` command that Git names"
-    return CannotCheck(f"{what}: {shortened(said, 500)}" if said else what, help)
+    if not git_message:
+        return CannotCheck(what, help)
+    return CannotCheck(f"{what}: {shortened(git_message, 500)}", help)

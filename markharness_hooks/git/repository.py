@@ -10,8 +10,18 @@ from functools import cached_property
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.text import quoted
+from markharness_hooks.text import collapsed, quoted, shell_quoted
 
+MINIMUM_GIT_VERSION = "2.31"
+# New in that version. `git rev-parse` prints an option that it does not know, which saves a call of `git --version`.
+_NEWEST_OPTION = "--path-format=absolute"
+_LAYOUT_OPTIONS = (
+    "--show-toplevel",
+    "--absolute-git-dir",
+    "--git-common-dir",
+    "--is-shallow-repository",
+    "--show-object-format",
+)
 # Git gives these to hooks. They describe the hook's repository, and would beat a change of directory.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _PATHSPEC_VARIABLES = tuple(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
@@ -23,22 +33,21 @@ _EMPTY_TREES = {
 
 class Repository:
     def __init__(self, directory: str, environment: dict[str, str]) -> None:
-        questions = "--show-toplevel --absolute-git-dir --git-common-dir --is-shallow-repository --show-object-format"
-        arguments = ["rev-parse", *questions.split(), "--verify", "--quiet", "HEAD^{commit}"]
+        arguments = ["rev-parse", _NEWEST_OPTION, *_LAYOUT_OPTIONS, "--verify", "--quiet", "HEAD^{commit}"]
         answer = run_git(arguments, directory, environment)
         lines = os.fsdecode(answer.stdout).split("\n")[:-1]
-        if len(lines) < 5:
+        if _NEWEST_OPTION in lines:
+            raise _git_is_too_old(directory, environment)
+        if len(lines) < len(_LAYOUT_OPTIONS):
             raise failure(
                 answer.stderr,
                 "cannot open a Git working tree here",
                 "run this inside a Git checkout, or make one with `git init`",
             )
-        self.top = os.path.realpath(lines[0])
-        self.git_dir = lines[1]
-        self.common_dir = os.path.join(directory, lines[2])
-        self.is_shallow = lines[3] == "true"
-        self.object_format = lines[4]
-        self.head = lines[5] if len(lines) > 5 else None
+        top, self.git_dir, self.common_dir, is_shallow, self.object_format, *head = lines
+        self.top = os.path.realpath(top)
+        self.is_shallow = is_shallow == "true"
+        self.head = head[0] if head else None
         self.empty_tree = _EMPTY_TREES[self.object_format]
         self.environment = environment
         if "GIT_DIR" in environment:
@@ -48,11 +57,14 @@ class Repository:
     def containing(cls, directory: str) -> "Repository":
         environment = {name: value for name, value in os.environ.items() if name not in _PATHSPEC_VARIABLES}
         environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_REPLACE_OBJECTS="1", GIT_TERMINAL_PROMPT="0")
-        inherited = {name: os.path.abspath(environment.pop(name)) for name in _PATH_VARIABLES if environment.get(name)}
+        inherited = {}
+        for name in _PATH_VARIABLES:
+            if environment.get(name):
+                inherited[name] = os.path.abspath(environment.pop(name))
         if inherited:
-            hooked = cls(os.getcwd(), environment | inherited)
-            if hooked.path_of(directory) is not None:
-                return hooked
+            of_hook = cls(os.getcwd(), environment | inherited)
+            if of_hook.path_of(directory) is not None:
+                return of_hook
         return cls(directory, environment)
 
     @property
@@ -68,21 +80,39 @@ class Repository:
 
     def path_of(self, location: str) -> str | None:
         """A place on disk as a path from the top level ("" for the top itself), or None if it is outside."""
-        real = os.path.realpath(location)
-        if os.path.normcase(real) == os.path.normcase(self.top):
+        real = self._as_git_spells(os.path.realpath(location))
+        top = self._as_git_spells(self.top)
+        if os.path.normcase(real) == os.path.normcase(top):
             return ""
-        inside = os.path.join(self.top, "")
+        inside = os.path.join(top, "")
         if not os.path.normcase(real).startswith(os.path.normcase(inside)):
             return None
         return real[len(inside) :].replace(os.sep, "/")
+
+    def _as_git_spells(self, location: str) -> str:
+        """macOS may store `が` as two characters. Under `core.precomposeUnicode`, Git lists it as one."""
+        if location.isascii():
+            return location
+        import unicodedata
+
+        composed = unicodedata.normalize("NFC", location)
+        if composed != location and self._precomposes_unicode:
+            return composed
+        return location
+
+    @cached_property
+    def _precomposes_unicode(self) -> bool:
+        return self.ask("config", "--type=bool", "--get", "core.precomposeUnicode") == "true"
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         return run_git(list(arguments), self.top, self.environment, stdin)
 
     def run(self, *arguments: str, stdin: bytes = b"", needs_index: bool = True) -> bytes:
         """Some commands load the whole index for nothing, which in a large repository takes longer than their work."""
-        no_index = {} if needs_index else {"GIT_INDEX_FILE": os.path.join(self.git_dir, "no such index")}
-        return output_of(run_git(list(arguments), self.top, self.environment | no_index, stdin))
+        environment = self.environment
+        if not needs_index:
+            environment = environment | {"GIT_INDEX_FILE": os.path.join(self.git_dir, "no such index")}
+        return output_of(run_git(list(arguments), self.top, environment, stdin))
 
     def attempt_together(
         self, *commands: Sequence[str], meanwhile: Callable[[], object] = lambda: None
@@ -129,8 +159,10 @@ class Repository:
         """A plain fetch brings no other branch into a single-branch clone."""
         remote, _, branch = ref.partition("/")
         if re.fullmatch(r"[\w./-]+", branch) and remote in (self.ask("remote") or "").split():
-            return f"get it with `git fetch {remote} {branch}:refs/remotes/{ref}`"
-        return f"get it with `git fetch {'--unshallow ' if self.is_shallow else ''}--tags`"
+            return f"get it with `git fetch {shell_quoted(remote)} {shell_quoted(f'{branch}:refs/remotes/{ref}')}`"
+        if self.is_shallow:
+            return "get it with `git fetch --unshallow --tags`"
+        return "get it with `git fetch --tags`"
 
     def merge_heads(self) -> list[str]:
         """The other parents of the commit being made, if it is a merge."""
@@ -139,3 +171,11 @@ class Repository:
                 return [self.commit(ref) for ref in file.read().split()]
         except FileNotFoundError:
             return []
+
+
+def _git_is_too_old(directory: str, environment: dict[str, str]) -> CannotCheck:
+    version = collapsed(os.fsdecode(run_git(["--version"], directory, environment).stdout))
+    return CannotCheck(
+        f"Git {MINIMUM_GIT_VERSION} or later is needed, and the one on PATH is {quoted(version)}",
+        "install a newer Git, or put one first on PATH",
+    )

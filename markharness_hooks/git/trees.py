@@ -37,7 +37,8 @@ class Trees:
     def of_commit(self, commit: str | None) -> str:
         if commit is None:
             return self._repository.empty_tree
-        return self._repository.objects.read(commit).split(maxsplit=2)[1].decode()
+        first_line, _, _ = self._repository.objects.read(commit).partition(b"\n")
+        return first_line.removeprefix(b"tree ").decode()
 
     def children(self, tree: str) -> dict[str, TreeEntry]:
         if tree not in self._children:
@@ -63,25 +64,28 @@ class Trees:
             return {}
         listing = {}
         for row in os.fsdecode(self._repository.run("ls-tree", "-r", "-z", tree)).split("\0")[:-1]:
-            about, _, path = row.partition("\t")
-            listing[path] = TreeEntry(intern(about[:6]), about[-len(tree) :])
+            header, _, path = row.partition("\t")
+            mode, _, oid = header.split(" ")
+            listing[path] = TreeEntry(intern(mode), oid)
         return listing
 
     def diff_each(self, steps: Sequence[tuple[str, str]]) -> list[Changes]:
         """What changes from the first tree of each step to the second."""
-        real = [step for step in dict.fromkeys(steps) if step[0] != step[1]]
-        if len(real) < _TWO_PROCESSES_FROM:
-            found = self._diff(real) if real else {}
-        else:
+        distinct = [(before, after) for before, after in dict.fromkeys(steps) if before != after]
+        found: dict[tuple[str, str], Changes] = {}
+        if len(distinct) >= _TWO_PROCESSES_FROM:
             from concurrent.futures import ThreadPoolExecutor
 
+            middle = len(distinct) // 2
             with ThreadPoolExecutor() as pool:
-                first, second = pool.map(self._diff, (real[: len(real) // 2], real[len(real) // 2 :]))
-            found = first | second
-        for step in real:
-            if step not in found:  # diff-tree passes over a tree that it cannot read.
-                raise CannotCheck(f"cannot obtain the Git trees {step[0]} and {step[1]}", FETCH_HELP)
-        return [found[step] if step[0] != step[1] else {} for step in steps]
+                for half in pool.map(self._diff, (distinct[:middle], distinct[middle:])):
+                    found.update(half)
+        elif distinct:
+            found = self._diff(distinct)
+        for before, after in distinct:
+            if (before, after) not in found:  # diff-tree passes over a tree that it cannot read.
+                raise CannotCheck(f"cannot obtain the Git trees {before} and {after}", FETCH_HELP)
+        return [found.get(step, {}) for step in steps]
 
     def _diff(self, steps: list[tuple[str, str]]) -> dict[tuple[str, str], Changes]:
         request = "".join(f"{before} {after}\n" for before, after in steps).encode()

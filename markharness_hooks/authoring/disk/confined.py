@@ -7,8 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from markharness_hooks import limits
-from markharness_hooks.authoring.disk.reserved import JOURNAL, LOCK, STAGING
+from markharness_hooks.atomic_write import DISK_HELP
+from markharness_hooks.formats.knowledge import paths
 from markharness_hooks.model.errors import Refused
+
+# The files that writing itself keeps in a project, by path from its root. The last two are the Rust tool's.
+JOURNAL = paths.in_project("", paths.JOURNAL)
+LOCK = paths.in_project("", paths.LOCK)
+STAGING = paths.in_project("", ".identity-staging")
 
 _RESERVED = frozenset({".git", *map(posixpath.basename, (JOURNAL, LOCK, STAGING))})
 _WINDOWS_JUNCTION = 0xA0000003
@@ -36,15 +42,14 @@ def _is_special_on_windows(part: str) -> bool:
 
 def parents(path: str) -> Iterator[str]:
     """The folders above `path`, innermost first, without the root."""
-    while path := path.rpartition("/")[0]:
-        yield path
+    folder = posixpath.dirname(path)
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)
 
 
 def refusal(action: str, error: OSError) -> Refused:
-    return Refused(
-        f"cannot {action}: {error.strerror or error}",
-        "check the free disk space and the permissions, then run the command again",
-    )
+    return Refused(f"cannot {action}: {error.strerror or error}", DISK_HELP)
 
 
 class Confined:
@@ -59,7 +64,7 @@ class Confined:
 
     def status(self, path: str) -> os.stat_result | None:
         """None if nothing is there."""
-        if not self.has_folder(path.rpartition("/")[0]):
+        if not self.has_folder(posixpath.dirname(path)):
             return None
         try:
             status = os.lstat(self.locate(path))
@@ -106,6 +111,6 @@ class Confined:
 
     def make_folder(self, path: str) -> None:
         if not self.has_folder(path):
-            self.make_folder(path.rpartition("/")[0])
+            self.make_folder(posixpath.dirname(path))
             os.mkdir(self.locate(path))
             self._folders[path] = True

@@ -1,4 +1,4 @@
-"""Changes many files all or nothing, and settles a write that was cut short.
+"""Changes many files all or nothing, and recovers from a write that was cut short.
 
 Step N keeps its new content in `N.new` and the former file in `N.old`. Once all is staged the plan is
 saved as `applying.json`. From then on files are only renamed, which takes no disk space, and the
@@ -7,18 +7,21 @@ staged files that remain show how far the write got. The plan's name is the stat
 """
 
 import os
+import posixpath
 import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from markharness_hooks.authoring.disk.confined import Confined, refusal
+from markharness_hooks.authoring.disk.confined import JOURNAL, Confined, refusal
 from markharness_hooks.authoring.disk.plan import Plan, Step, digest
-from markharness_hooks.authoring.disk.reserved import JOURNAL
 from markharness_hooks.model.errors import Refused
 
-_APPLYING, _UNDOING, _DONE = _STATES = ("applying.json", "undoing.json", "done.json")
+_APPLYING = "applying.json"
+_UNDOING = "undoing.json"
+_DONE = "done.json"
+_STATES = (_APPLYING, _UNDOING, _DONE)
 # A flush guards against a power cut only, and takes milliseconds: too long for each file of a bulk write.
 _FLUSHED_STEPS = 100
 
@@ -37,7 +40,7 @@ class Journal:
             self._stage(contents, advance)
             self._apply(range(len(self._plan.steps)), advance)
         except BaseException as failure:
-            self._abandon()
+            self._clean_up_after_failure()
             if isinstance(failure, OSError):
                 raise refusal(f"write {JOURNAL}", failure) from failure
             raise
@@ -45,8 +48,8 @@ class Journal:
         with suppress(OSError):
             self._close(self._plan.vacated_folders)
 
-    def settle(self, state: str) -> Recovery:
-        """Undoes the write, unless the user has built on it and the rest of it can still be applied."""
+    def recover(self, state: str) -> Recovery:
+        """Undoes the write, unless the user has edited its result and the rest of it can still be applied."""
         if state == _APPLYING:
             waiting = [index for index in range(len(self._plan.steps)) if not self._is_applied(index)]
             if not self._should_finish(set(waiting)):
@@ -64,10 +67,10 @@ class Journal:
         for index, (step, (data, mode)) in enumerate(zip(self._plan.steps, contents, strict=True)):
             try:
                 if data is not None:
-                    _save(self._slot(index, "new"), data, mode, flush=index < _FLUSHED_STEPS)
+                    _save(self._staged_file(index, "new"), data, mode, flush=index < _FLUSHED_STEPS)
                     if step.old:
                         _require_unchanged(files, step)
-                        _back_up(files.locate(step.path), self._slot(index, "old"))
+                        _back_up(files.locate(step.path), self._staged_file(index, "old"))
             except OSError as error:
                 raise refusal(f"write {step.path}", error) from error
             advance()
@@ -81,10 +84,10 @@ class Journal:
             _require_unchanged(files, step)
             try:
                 if step.new:
-                    files.make_folder(step.path.rpartition("/")[0])
-                    os.replace(self._slot(index, "new"), files.locate(step.path))
+                    files.make_folder(posixpath.dirname(step.path))
+                    os.replace(self._staged_file(index, "new"), files.locate(step.path))
                 else:
-                    os.replace(files.locate(step.path), self._slot(index, "old"))
+                    os.replace(files.locate(step.path), self._staged_file(index, "old"))
             except OSError as error:
                 raise refusal(f"write {step.path}", error) from error
             advance()
@@ -92,15 +95,17 @@ class Journal:
 
     def _should_finish(self, waiting: set[int]) -> bool:
         files = Confined(self._root)
-        built_on = False
+        edited_since = False
         for index, step in enumerate(self._plan.steps):
-            current = _current(files, step)
-            if (current == step.old) != (index in waiting):
+            current = _digest_on_disk(files, step)
+            is_untouched = current == step.old
+            if is_untouched != (index in waiting):
                 return False
-            built_on |= current not in (step.old, step.new)
-        return built_on or not waiting
+            if current not in (step.old, step.new):
+                edited_since = True
+        return edited_since or not waiting
 
-    def _abandon(self) -> None:
+    def _clean_up_after_failure(self) -> None:
         try:
             if (self._folder / _APPLYING).exists():
                 self._undo()
@@ -120,13 +125,16 @@ class Journal:
         files = Confined(self._root)
         edited = []
         for index, step in reversed(list(enumerate(self._plan.steps))):
-            if not self._is_applied(index) or (current := _current(files, step)) == step.old:
+            if not self._is_applied(index):
+                continue
+            current = _digest_on_disk(files, step)
+            if current == step.old:
                 continue
             if current != step.new:
                 edited.append(step.path)
             elif step.old:
-                files.make_folder(step.path.rpartition("/")[0])
-                os.replace(self._slot(index, "old"), files.locate(step.path))
+                files.make_folder(posixpath.dirname(step.path))
+                os.replace(self._staged_file(index, "old"), files.locate(step.path))
             else:
                 os.unlink(files.locate(step.path))
         self._close(self._plan.new_folders)
@@ -138,9 +146,9 @@ class Journal:
         return "undone"
 
     def _is_applied(self, index: int) -> bool:
-        if os.path.lexists(self._slot(index, "new")):
+        if os.path.lexists(self._staged_file(index, "new")):
             return False
-        return not self._plan.steps[index].old or os.path.lexists(self._slot(index, "old"))
+        return not self._plan.steps[index].old or os.path.lexists(self._staged_file(index, "old"))
 
     def _close(self, folders: list[str]) -> None:
         """Removes those of `folders` that are empty, then the journal."""
@@ -151,12 +159,12 @@ class Journal:
                     os.rmdir(files.locate(folder))
         _discard(self._folder)
 
-    def _slot(self, index: int, side: str) -> str:
+    def _staged_file(self, index: int, side: str) -> str:
         return f"{self._folder}/{index}.{side}"
 
 
 def recover(project_root: Path) -> Recovery | None:
-    """Settles an interrupted write, if there is one. The caller holds the lock."""
+    """Finishes or undoes an interrupted write, if there is one. The caller holds the lock."""
     files = Confined(project_root)
     if not files.has_folder(JOURNAL):
         return None
@@ -164,10 +172,10 @@ def recover(project_root: Path) -> Recovery | None:
     try:
         for state in _STATES:
             if state in names:
-                return _load(project_root, state).settle(state)
+                return _load(project_root, state).recover(state)
         _discard(project_root / JOURNAL)
     except OSError as error:
-        raise refusal(f"settle the interrupted write in {JOURNAL}", error) from error
+        raise refusal(f"recover from the interrupted write in {JOURNAL}", error) from error
     return "undone"
 
 
@@ -181,7 +189,7 @@ def _load(project_root: Path, state: str) -> Journal:
         ) from error
 
 
-def _current(files: Confined, step: Step) -> str | None:
+def _digest_on_disk(files: Confined, step: Step) -> str | None:
     try:
         return digest(files.read(step.path))
     except Refused as refused:

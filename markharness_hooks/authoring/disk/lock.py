@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from markharness_hooks.authoring.disk.confined import Confined, refusal
-from markharness_hooks.authoring.disk.reserved import LOCK, STAGING
+from markharness_hooks.authoring.disk.confined import LOCK, STAGING, Confined, refusal
 from markharness_hooks.model.errors import Refused
 
 
@@ -26,7 +25,8 @@ def identity_lock(project_root: Path, *, read_only: bool = False) -> Iterator[No
                 ) from None
             except OSError as error:
                 raise refusal(f"lock {LOCK}", error) from error
-        if staged := files.names_in(STAGING):
+        staged = files.names_in(STAGING)
+        if staged:
             raise Refused(
                 f"{STAGING}/{staged[0]} is an interrupted write of `markharness`, "
                 "which it will replay over anything written now",
@@ -53,4 +53,5 @@ def _acquire(path: str, read_only: bool, stack: ExitStack) -> None:
     else:
         import fcntl
 
-        fcntl.flock(descriptor, (fcntl.LOCK_SH if read_only else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+        mode = fcntl.LOCK_SH if read_only else fcntl.LOCK_EX
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)

@@ -9,17 +9,18 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
-from markharness_hooks.authoring.disk.confined import Confined, checked_path, parents
+from markharness_hooks.authoring.disk.confined import JOURNAL, Confined, checked_path, parents
 from markharness_hooks.authoring.disk.journal import Journal, Recovery, recover
 from markharness_hooks.authoring.disk.lock import identity_lock
 from markharness_hooks.authoring.disk.plan import Plan, Step, digest
-from markharness_hooks.authoring.disk.reserved import JOURNAL
 from markharness_hooks.model.errors import Refused
+
+Action = Literal["create", "update", "remove"]
 
 
 class Change(NamedTuple):
     path: str
-    action: Literal["create", "update", "remove"]
+    action: Action
 
 
 @dataclass
@@ -27,6 +28,14 @@ class _File:
     old: bytes | None
     new: bytes | None
     mode: int | None
+
+    @property
+    def action(self) -> Action:
+        if self.old is None:
+            return "create"
+        if self.new is None:
+            return "remove"
+        return "update"
 
 
 def write_pending(project_root: Path) -> bool:
@@ -38,7 +47,7 @@ class Transaction:
     """Collects changes inside a `with` block, and applies them if the block ends without an exception.
 
     Paths are relative to `root`. That is the project root, or a folder above it in the same repository
-    when `lock_root` names the project. Entering takes the lock and settles an interrupted write, so read
+    when `lock_root` names the project. Entering takes the lock and recovers from an interrupted write, so read
     the project inside the block. A `dry_run` creates and changes nothing. `progress` gets (done, total).
     """
 
@@ -68,7 +77,7 @@ class Transaction:
             elif write_pending(self._project_root):
                 raise Refused(
                     f"an earlier write was interrupted, and the files may hold only part of it ({JOURNAL})",
-                    "run the interrupted command again: any command that writes settles it first",
+                    "run the interrupted command again: any command that writes first finishes or undoes it",
                 )
             self._lock = stack.pop_all()
         return self
@@ -92,14 +101,16 @@ class Transaction:
 
     def move(self, source: str, target: str) -> None:
         """Moves one file, with its permissions, to a free place."""
-        old, new = self._file(source), self._file(target)
-        if old.new is None:
+        source_file, target_file = self._file(source), self._file(target)
+        if source_file.new is None:
             raise Refused(f"cannot move {source}: there is no such file", "run the command again")
-        if old is new or self._is_one_file(source, target):
+        if source_file is target_file or self._is_one_file(source, target):
             return
-        if new.new is not None:
+        if target_file.new is not None:
             raise Refused(f"cannot move {source}: {target} exists", "move or delete that file first")
-        new.new, new.mode, old.new = old.new, old.mode, None
+        target_file.new = source_file.new
+        target_file.mode = source_file.mode
+        source_file.new = None
 
     def remove(self, path: str) -> None:
         """Removes a file, or a folder with all that is in it. What is absent is left so."""
@@ -112,17 +123,14 @@ class Transaction:
 
     def changes(self) -> list[Change]:
         """What differs from the files as they were, sorted by path. It still answers after the block."""
-        return [
-            Change(path, "create" if file.old is None else "remove" if file.new is None else "update")
-            for path, file in sorted(self._files.items())
-            if file.old != file.new
-        ]
+        return [Change(path, file.action) for path, file in sorted(self._files.items()) if file.old != file.new]
 
     def _file(self, path: str) -> _File:
         path = checked_path(path)
         if path not in self._files:
             data = self._disk.read(path)
-            self._files[path] = _File(data, data, None if data is None else self._disk.file_mode(path))
+            mode = None if data is None else self._disk.file_mode(path)
+            self._files[path] = _File(data, data, mode)
         return self._files[path]
 
     def _remove_from_disk(self, path: str) -> bool:
@@ -151,9 +159,13 @@ class Transaction:
         for path, action in self.changes():
             if action == "remove" and self._is_one_file(path, kept.get(path.casefold(), "")):
                 continue
-            (vacated if action == "remove" else needed).update(parents(path))
+            if action == "remove":
+                vacated.update(parents(path))
+            else:
+                needed.update(parents(path))
             steps.append(Step(path, digest(self._files[path].old), digest(self._files[path].new)))
-        if clashes := needed.intersection(kept.values()):
+        clashes = needed.intersection(kept.values())
+        if clashes:
             raise Refused(f"{min(clashes)} would be both a file and a folder", "give one of them another name")
         new_folders = [folder for folder in needed if not self._disk.has_folder(folder)]
         return Plan(self._levels_up, steps, new_folders, list(vacated))

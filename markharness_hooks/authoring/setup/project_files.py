@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from markharness_hooks.authoring.disk.reserved import LOCK
+from markharness_hooks.authoring.disk.confined import LOCK
 from markharness_hooks.formats.knowledge.paths import MARKER
 from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
 from markharness_hooks.report.json_output import render_json

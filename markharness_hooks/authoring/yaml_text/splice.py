@@ -45,7 +45,8 @@ class Splicer:
             self._source.replace(entry.key.start, entry.key.end, self._style.key(name, flow=flow))
         if node.value == as_read(value):
             return
-        if matching := self._match(node, value):
+        matching = self._match(node, value)
+        if matching:
             for index, slot in matching.kept.items():
                 inner_name = slot if node.kind == "map" else name
                 self.entry(node.entries[index], inner_name, value[slot], flow=node.style == "flow")
@@ -82,7 +83,9 @@ class Splicer:
             column = self._source.column(entry.start)
             body = self._source.text[self._source.next_line(node.start) : node.end]
             indent = min((len(margin) for margin in re.findall(r"(?m)^ *(?=\S)", body)), default=0) - column
-            return literal_block(value, column, indent if indent > 0 else 2) if self._style.blocks else None
+            if not self._style.blocks:
+                return None
+            return literal_block(value, column, indent if indent > 0 else 2)
         if node.style == '"':
             return double_quoted(value)
         if "\n" in value:

@@ -85,7 +85,10 @@ def _node(text: str, event: Any, events: Iterator[Any], depth: int) -> Node:
     style = "flow" if event.flow_style else "block"
     is_map = isinstance(event, yaml.MappingStartEvent)
     node = Node("map", style, {}, start, start) if is_map else Node("list", style, [], start, start)
-    while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+    while True:
+        inner = next(events)
+        if isinstance(inner, yaml.CollectionEndEvent):
+            break
         child = _node(text, inner, events, depth + 1)
         if is_map:
             if not isinstance(child.value, str) or child.value in node.value:

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from markharness_hooks.authoring.disk.reserved import JOURNAL
+from markharness_hooks.authoring.disk.confined import JOURNAL
 from markharness_hooks.authoring.disk.transaction import Transaction, write_pending
 from markharness_hooks.model.errors import Refused
 from tests.authoring.disk.samples import AFTER, BEFORE, K, change, contents, lay_out
