@@ -1,22 +1,28 @@
-"""What test reports say about a project's cases. Tests are matched by case UID alone, and none is ever preferred."""
+"""What test reports say about the cases. A test is matched by the case that it names, and none is preferred."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from markharness_hooks.analysis.impact import PRODUCER, Record
 from markharness_hooks.formats.knowledge.entities import Case
-from markharness_hooks.formats.test_reports.outcomes import Outcome, ReportedTest, worst
+from markharness_hooks.formats.test_reports.outcomes import ReportedTest, worst
+from markharness_hooks.model.payloads.common import PRODUCER, Mode
+from markharness_hooks.model.payloads.results import (
+    CaseOutcome,
+    ResultsCase,
+    ResultsRelease,
+    ResultsReport,
+    ResultsTest,
+    UnknownCaseUid,
+)
 from markharness_hooks.project.bindings import Binding, bindings_of, scope_of
 from markharness_hooks.project.names import cases_meant_by
 from markharness_hooks.project.snapshot import Snapshot
 
-NOT_RUN = "not_run"
-
 
 class CaseResult(NamedTuple):
     case: Case
-    mode: str | None
+    mode: Mode | None
     tests: Sequence[ReportedTest]
 
     @property
@@ -24,8 +30,10 @@ class CaseResult(NamedTuple):
         return self.mode == "automated"
 
     @property
-    def outcome(self) -> str:
-        return worst(test.outcome for test in self.tests).value if self.tests else NOT_RUN
+    def outcome(self) -> CaseOutcome:
+        if not self.tests:
+            return "not_run"
+        return worst(test.outcome for test in self.tests).value
 
     @property
     def test_count(self) -> int:
@@ -36,91 +44,101 @@ class CaseResult(NamedTuple):
 def results_of(
     cases: Iterable[Case], bindings: Mapping[str, Binding], tests: Iterable[ReportedTest]
 ) -> list[CaseResult]:
-    by_uid = _by_uid(tests)
-    uids = ((case, case.uid or "") for case in cases)
+    tests_by_name = _by_case_name(tests)
+    results = []
+    for case in cases:
+        binding = bindings.get(case.uid or "")
+        matching = {*tests_by_name.get(case.uid or "", ()), *tests_by_name.get(case.id, ())}
+        in_order = sorted(matching, key=lambda test: test.identity)
+        mode = cast(Mode, binding.mode) if binding else None
+        results.append(CaseResult(case, mode, in_order))
+    return results
+
+
+def unknown_case_names(project: Snapshot, tests: Iterable[ReportedTest]) -> list[UnknownCaseUid]:
+    known = {*project.feature_units.values("case_uid"), *project.feature_units.values("case_id")}
     return [
-        CaseResult(case, bindings[uid].mode if uid in bindings else None, by_uid.get(uid, ())) for case, uid in uids
+        {"case_uid": name, "tests": list(map(_test_entry, holders)), "suggested_uid": _suggested_uid(project, name)}
+        for name, holders in sorted(_by_case_name(tests).items())
+        if name not in known
     ]
 
 
-def unknown_uids(project: Snapshot, tests: Iterable[ReportedTest]) -> list[Record]:
-    known = set(project.feature_units.values("case_uid"))
-    return [
-        {"case_uid": uid, "tests": list(map(_test, holders)), "suggested_uid": _meant(project, uid)}
-        for uid, holders in sorted(_by_uid(tests).items())
-        if uid not in known
-    ]
-
-
-def results_report(project: Snapshot, tests: Sequence[ReportedTest], release_id: str | None) -> Record:
-    scope = None if release_id is None else scope_of(project, release_id)
+def results_report(project: Snapshot, tests: Sequence[ReportedTest], release_id: str | None) -> ResultsReport:
     results = results_of(project.cases(), bindings_of(project), tests)
     outcomes = Counter(result.outcome for result in results)
     automated = [result for result in results if result.is_automated]
+    release = None
+    if release_id is not None:
+        release = _release_entry(release_id, scope_of(project, release_id), results)
     return {
         "schema_version": 1,
         "record_kind": "test_results",
         "producer": PRODUCER,
         "project": project.root or ".",
-        "counts": {outcome: outcomes[outcome] for outcome in (*(each.value for each in Outcome), NOT_RUN)},
-        "cases": list(map(_case, results)),
+        "counts": {
+            "passed": outcomes["passed"],
+            "flaky": outcomes["flaky"],
+            "skipped": outcomes["skipped"],
+            "failed": outcomes["failed"],
+            "not_run": outcomes["not_run"],
+        },
+        "cases": list(map(_case_entry, results)),
         "automated_without_test": [result.case.id for result in automated if not result.tests],
         "automated_with_several_tests": [result.case.id for result in automated if result.test_count > 1],
-        "unknown_case_uids": unknown_uids(project, tests),
-        "tests_without_case_uid": sum(not test.case_uids for test in tests),
-        "release": None if release_id is None else _release(release_id, scope, results),
+        "unknown_case_uids": unknown_case_names(project, tests),
+        "tests_without_case_uid": sum(not test.case_names for test in tests),
+        "release": release,
     }
 
 
-def automated_cases(report: Record) -> list[Record]:
-    """Those that the gate is about: all of them, or those in the release's scope."""
-    chosen = report["release"] and set(report["release"]["selected_case_ids"])
-    automated = (case for case in report["cases"] if case["binding_mode"] == "automated")
-    return [case for case in automated if chosen is None or case["case_id"] in chosen]
+def required_cases(report: ResultsReport) -> list[ResultsCase]:
+    """Those that `--require-passing` is about: every automated case, or those in the release's scope."""
+    automated = [case for case in report["cases"] if case["binding_mode"] == "automated"]
+    if report["release"] is None:
+        return automated
+    selected = set(report["release"]["selected_case_ids"])
+    return [case for case in automated if case["case_id"] in selected]
 
 
-def has_one_passing_test(case: Record) -> bool:
-    return (case["test_count"], case["outcome"]) == (1, Outcome.PASSED.value)
-
-
-def _by_uid(tests: Iterable[ReportedTest]) -> dict[str, list[ReportedTest]]:
-    by_uid = defaultdict(list)
+def _by_case_name(tests: Iterable[ReportedTest]) -> dict[str, list[ReportedTest]]:
+    by_name = defaultdict(list)
     for test in tests:
-        for uid in test.case_uids:
-            by_uid[uid].append(test)
-    return by_uid
+        for name in test.case_names:
+            by_name[name].append(test)
+    return by_name
 
 
-def _meant(project: Snapshot, written: str) -> str | None:
-    """The usual slips: a case's id, or the `uid` in its scenario file, in place of the case UID."""
-    cases = cases_meant_by(project, written)
+def _suggested_uid(project: Snapshot, name: str) -> str | None:
+    """The usual mistake is the `uid` of the scenario file in place of the case UID."""
+    cases = cases_meant_by(project, name)
     return cases[0].uid if cases else None
 
 
-def _release(release_id: str, scope: list[str] | None, results: list[CaseResult]) -> Record:
-    chosen = set(scope or ())
-    selected = [result for result in results if result.case.uid in chosen]
-    others = [result for result in results if scope is not None and result.case.uid not in chosen]
+def _release_entry(release_id: str, scope: list[str] | None, results: list[CaseResult]) -> ResultsRelease:
+    selected_uids = set(scope or ())
+    selected = [result for result in results if result.case.uid in selected_uids]
+    others = [result for result in results if scope is not None and result.case.uid not in selected_uids]
     return {
         "release_id": release_id,
         "recorded": scope is not None,
         "selected_case_ids": [result.case.id for result in selected],
         "selected_not_run": [result.case.id for result in selected if not result.tests],
         "run_outside_scope": [result.case.id for result in others if result.tests],
-        "absent_case_uids": sorted(chosen.difference(result.case.uid for result in selected)),
+        "absent_case_uids": sorted(selected_uids.difference(result.case.uid for result in selected)),
     }
 
 
-def _case(result: CaseResult) -> Record:
+def _case_entry(result: CaseResult) -> ResultsCase:
     return {
         "case_id": result.case.id,
         "case_uid": result.case.uid,
         "binding_mode": result.mode,
         "outcome": result.outcome,
         "test_count": result.test_count,
-        "tests": list(map(_test, result.tests)),
+        "tests": list(map(_test_entry, result.tests)),
     }
 
 
-def _test(test: ReportedTest) -> Record:
+def _test_entry(test: ReportedTest) -> ResultsTest:
     return {"name": test.label, "outcome": test.outcome.value}

@@ -1,12 +1,13 @@
 """The program's entry point, and the one boundary at which failures become messages and exit codes."""
 
+import atexit
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from markharness_hooks.cli.output import prepare_streams, report_stop
+from markharness_hooks.cli.output import flush_output, prepare_streams, report_stop
 from markharness_hooks.cli.parser import parse_arguments
 from markharness_hooks.model.errors import CannotCheck, Stop
 
@@ -19,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else list(argv))
         code: int = arguments.run(arguments)
-        sys.stdout.flush()
+        flush_output()
         return code
     except SystemExit as end:  # argparse has printed the help or a usage error.
         return int(end.code or 0)
@@ -41,6 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def run() -> NoReturn:
     # A run builds many small objects and drops few. Collecting them, on the way or at exit, only costs time.
     gc.disable()
+    code = 1
+    # Registered first, so it runs after other exit handlers, such as the one that removes multiprocessing's files.
+    atexit.register(lambda: os._exit(code))
     prepare_streams()
     code = main()
     for stream in (sys.stdout, sys.stderr):
@@ -48,4 +52,4 @@ def run() -> NoReturn:
             stream.flush()
         except OSError:
             code = code or _PIPE_CLOSED
-    os._exit(code)
+    sys.exit(code)

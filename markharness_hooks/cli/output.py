@@ -4,17 +4,24 @@ import io
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from markharness_hooks.model.errors import Stop
+from markharness_hooks.atomic_write import DISK_HELP
+from markharness_hooks.model.errors import CannotCheck, Stop
 from markharness_hooks.report.style import Style
 
 
 def prepare_streams() -> None:
     """A console that lacks a character gets its escape, not a crash."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        # Python would write the ANSI code page to a pipe there, while Git, pre-commit and CI logs read UTF-8.
+        if sys.platform == "win32" and not stream.isatty() and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8")
+        stream.reconfigure(errors="backslashreplace")
 
 
 def style_for(arguments: Namespace | None, stream: TextIO | None = None) -> Style:
@@ -27,17 +34,25 @@ def style_for(arguments: Namespace | None, stream: TextIO | None = None) -> Styl
 
 def print_text(text: str) -> None:
     """For people, in the console's encoding."""
-    sys.stdout.write(_inert_in_logs(text))
+    with _writing_output():
+        sys.stdout.write(_inert_in_logs(text))
 
 
 def print_document(text: str) -> None:
     """For files and programs: UTF-8 and LF, whatever the locale."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    with _writing_output():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+
+
+def flush_output() -> None:
+    with _writing_output():
+        sys.stdout.flush()
 
 
 def print_notice(text: str) -> None:
-    sys.stdout.flush()
+    with suppress(OSError):  # `flush_output` reports it.
+        sys.stdout.flush()
     sys.stderr.write(_inert_in_logs(f"{text}\n"))
 
 
@@ -50,6 +65,16 @@ def report_stop(stop: Stop, arguments: Namespace | None) -> int:
     print_notice(f"{style('error', 'error:')} {style(None, stop.message)}")
     print_notice(f"  {style('note', 'help:')} {style(None, stop.help)}")
     return stop.exit_code
+
+
+@contextmanager
+def _writing_output() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CannotCheck(f"cannot write to standard output: {error.strerror}", DISK_HELP) from error
 
 
 def _inert_in_logs(text: str) -> str:

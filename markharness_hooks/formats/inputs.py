@@ -1,19 +1,23 @@
-"""Reading a file that another tool wrote, so that every problem names the file, the cause and the remedy."""
+"""Reading a file that another tool wrote, so that every error names the file, the cause and the fix."""
 
+import io
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
+from markharness_hooks import limits
 from markharness_hooks.model.errors import CannotCheck
 
 JsonObject = dict[str, Any]
 
-_XML_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding=["']([\w.-]{1,40})["']""")
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding=["']([\w.-]{1,40})["']""")
 _EXCERPT_LENGTH = 200
+_CHUNK_CHARACTERS = 256 * 1024
 
 
 class Unusable(Exception):
@@ -26,33 +30,67 @@ class Unusable(Exception):
 
 
 @contextmanager
-def reading(path: Path, kind: str, usual_remedy: str) -> Iterator[str]:
-    """Gives the file's text, and turns `Unusable` into `CannotCheck`."""
+def streaming(path: Path, kind: str, usual_remedy: str, most_bytes: int) -> Iterator[Iterator[str]]:
+    """Gives the file's text in chunks, and turns `Unusable` into `CannotCheck`."""
     try:
-        yield _read_text(path)
+        with _open_text(path, most_bytes) as file:
+            yield _chunks(file, most_bytes)
     except Unusable as problem:
         raise CannotCheck(f"{kind} `{path}` {problem.cause}", problem.remedy or usual_remedy) from None
     except RecursionError:
         raise CannotCheck(f"{kind} `{path}` is nested too deeply", usual_remedy) from None
+    except MemoryError:
+        raise CannotCheck(f"{kind} `{path}` does not fit in memory", usual_remedy) from None
 
 
-def _read_text(path: Path) -> str:
+@contextmanager
+def reading(path: Path, kind: str, usual_remedy: str) -> Iterator[str]:
+    """As `streaming`, for a JSON file that is read whole."""
+    with streaming(path, kind, usual_remedy, limits.JSON_BYTES) as chunks:
+        text = "".join(chunks)
+        if not text or text.isspace():
+            raise Unusable("is empty")
+        yield text
+
+
+@contextmanager
+def _open_text(path: Path, most_bytes: int) -> Iterator[TextIO]:
+    encoding = "utf-8"
     try:
-        data = path.read_bytes()
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > most_bytes:
+                raise _too_large(most_bytes)
+            start = file.peek()
+            # A PowerShell redirect writes UTF-16 that still declares UTF-8: this pattern does not match it.
+            declared = _XML_ENCODING.match(start)
+            encoding = declared[1].decode() if declared else json.detect_encoding(start)
+            try:
+                text = io.TextIOWrapper(file, encoding, newline="")
+            except LookupError:
+                raise UnicodeError from None
+            with text:
+                yield text
     except FileNotFoundError:
         raise Unusable("does not exist") from None
     except OSError as error:
         raise Unusable("is a folder" if path.is_dir() else f"cannot be read: {error.strerror}") from None
-    # A PowerShell redirect writes UTF-16 that still declares UTF-8: this pattern does not match it.
-    declared = _XML_ENCODING.match(data)
-    encoding = declared[1].decode() if declared else json.detect_encoding(data)
-    try:
-        text = _without_surrogates(data.decode(encoding))
-    except (UnicodeError, LookupError):
+    except UnicodeError:
         raise Unusable(f"is cut off or is not {encoding.upper().removesuffix('-SIG')} text") from None
-    if not text.strip():
-        raise Unusable("is empty")
-    return text
+
+
+def _chunks(file: TextIO, most_bytes: int) -> Iterator[str]:
+    """A chunk ends with a line if it can, because parsers scan a token again each time that it is cut."""
+    length = 0
+    while chunk := file.read(_CHUNK_CHARACTERS):
+        chunk += file.readline(4 * limits.MIB)
+        length += len(chunk)
+        if length > most_bytes:  # A pipe has no size to check beforehand.
+            raise _too_large(most_bytes)
+        yield chunk
+
+
+def _too_large(most_bytes: int) -> Unusable:
+    return Unusable(f"is larger than the limit of {most_bytes // limits.MIB:,} MiB")
 
 
 def parse_json(text: str) -> Any:
@@ -77,7 +115,8 @@ def text_at(parent: JsonObject, key: str) -> str:
     value = parent.get(key)
     if not isinstance(value, str):
         raise Unusable(f"has an entry whose `{key}` is missing or is not text")
-    return _without_surrogates(value)
+    # A JSON escape can hold half of a surrogate pair, which could not be printed.
+    return value.encode("utf-8", "replace").decode("utf-8")
 
 
 def optional_text_at(parent: JsonObject, key: str) -> str | None:
@@ -89,15 +128,3 @@ def excerpt(text: str) -> str:
     line = TERMINAL_CODE.sub("", text).strip().partition("\n")[0]
     shown = "".join(character if character.isprintable() else " " for character in line[:_EXCERPT_LENGTH])
     return shown.strip() + ("..." if len(line) > _EXCERPT_LENGTH else "")
-
-
-def error_outside_tests(message: str | None) -> Unusable:
-    return Unusable(
-        f"records an error outside any test, so tests may be missing: {excerpt(message or 'no message')}",
-        "fix that error and run the tests again",
-    )
-
-
-def _without_surrogates(text: str) -> str:
-    """JSON escapes and some encodings can hold half of a surrogate pair, which could not be printed."""
-    return text.encode("utf-8", "replace").decode("utf-8")

@@ -42,7 +42,9 @@ def run_command(command: str, folder: str, timeout: int) -> CommandRun:
     output = bytes(tail).decode("utf-8", "replace")
     if code is None:
         return CommandRun(command, _TIMED_OUT, timeout, output)
-    return CommandRun(command, code if code >= 0 else 128 - code, None, output)
+    if code < 0:  # Ended by a signal, which a shell reports so.
+        code = 128 - code
+    return CommandRun(command, code, None, output)
 
 
 def _start(command: str, folder: str) -> subprocess.Popen[bytes]:
@@ -74,7 +76,7 @@ def _wait(process: subprocess.Popen[bytes], timeout: int) -> int | None:
 
 def _relay(pipe: IO[bytes], tail: bytearray) -> None:
     with pipe:
-        while chunk := pipe.read(_CHUNK_BYTES):
+        for chunk in iter(lambda: pipe.read(_CHUNK_BYTES), b""):
             tail += chunk
             del tail[:-_TAIL_BYTES]
             _show(chunk)
@@ -83,7 +85,7 @@ def _relay(pipe: IO[bytes], tail: bytearray) -> None:
 
 
 def _show(data: bytes) -> None:
-    """Past `sys.stderr`, whose lock this thread could still hold at exit."""
+    """Bypasses `sys.stderr`, whose lock this thread could still hold at exit."""
     with suppress(OSError):
         while data:
             data = data[os.write(2, data) :]

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.model.payloads.verification import E2eEntry
 
 # Each canonical word with its English forms, which must stand alone, and its Japanese ones.
 _UI_WORDS = {
@@ -25,13 +25,6 @@ _UI_WORDS = {
 }
 
 
-class E2eDecision(NamedTuple):
-    ran: bool
-    confidence: str | None
-    matched_words: list[str]
-    reason: str
-
-
 def ui_words(steps: Iterable[str]) -> list[str]:
     text = unicodedata.normalize("NFKC", "\n".join(set(steps))).casefold()
     # Not `\b`, which finds no edge between an English word and a Japanese particle.
@@ -42,15 +35,22 @@ def ui_words(steps: Iterable[str]) -> list[str]:
     ]
 
 
-def decide_e2e(asked: bool | None, cases: Iterable[Case], obstacle: str | None) -> E2eDecision:
+def decide_e2e(asked: bool | None, cases: Iterable[Case], obstacle: str | None) -> E2eEntry:
     """`asked` is True for `--e2e` and False for `--no-e2e`. `obstacle` is why the command cannot run."""
     words = ui_words(step for case in cases for phase in case.phases for step in phase["steps"])
+    decision: E2eEntry = {"ran": False, "confidence": None, "matched_words": words, "reason": ""}
     if asked is False:
-        return E2eDecision(False, None, words, "`--no-e2e` was given")
-    if asked:
-        confidence, reason = "high", "`--e2e` was given"
+        decision["reason"] = "`--no-e2e` was given"
+    elif asked:
+        decision["confidence"] = "high"
+        decision["reason"] = "`--e2e` was given"
     elif words:
-        confidence, reason = "low", f"the steps of affected cases hold UI words ({', '.join(words)})"
+        decision["confidence"] = "low"
+        decision["reason"] = f"the steps of affected cases hold UI words ({', '.join(words)})"
     else:
-        return E2eDecision(False, None, words, "no affected case has a UI word in its steps")
-    return E2eDecision(not obstacle, confidence, words, f"{reason}, but {obstacle}" if obstacle else reason)
+        decision["reason"] = "no affected case has a UI word in its steps"
+    if decision["confidence"] and obstacle:
+        decision["reason"] += f", but {obstacle}"
+    elif decision["confidence"]:
+        decision["ran"] = True
+    return decision

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from markharness_hooks.formats.knowledge.paths import from_root, to_root
 from markharness_hooks.formats.test_reports.outcomes import ReportedTest, merge_tests
@@ -19,6 +20,14 @@ from markharness_hooks.text import quoted
 _CLOCK_SLACK_NS = 2_000_000_000
 
 
+class _Stamp(NamedTuple):
+    """Differs whenever a file has been written or replaced."""
+
+    modified_ns: int
+    size: int
+    inode: int
+
+
 class Evidence:
     def __init__(self, repository: Repository, root: str, patterns: Sequence[str]) -> None:
         """`patterns` run from the project's root. Raises `CannotCheck` if one leads out of the repository."""
@@ -26,7 +35,8 @@ class Evidence:
         self._root = root
         self.patterns = list(dict.fromkeys(patterns))
         self.tests: list[ReportedTest] = []
-        self.problems: list[str] = []
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
         self._written: set[str] = set()
         for pattern in self.patterns:
             self._stamps(pattern)
@@ -37,17 +47,25 @@ class Evidence:
         before = self._all_stamps()
         earliest = time.time_ns() - _CLOCK_SLACK_NS
         yield
-        # The time also rules out an old report that was moved here, or restored from a build cache.
-        fresh = [key for key, stamp in self._all_stamps().items() if stamp != before.get(key) and stamp[0] >= earliest]
-        self._written.update(pattern for pattern, _ in fresh)
-        reports = []
-        for path in dict.fromkeys(path for _, path in fresh):
-            location = Path(self._repository.top, path)
-            try:
-                reports.append(read_report(location))
-            except CannotCheck as error:
-                self.problems.append(f"{error.message.replace(str(location), to_root(self._root, path))}; {error.help}")
-        self.tests = merge_tests(self.tests, *reports)
+        fresh_paths = set()
+        for (pattern, path), stamp in self._all_stamps().items():
+            # The time also rules out an old report that was moved here, or restored from a build cache.
+            if stamp != before.get((pattern, path)) and stamp.modified_ns >= earliest:
+                self._written.add(pattern)
+                fresh_paths.add(path)
+        self.tests = merge_tests(self.tests, *map(self._read, sorted(fresh_paths)))
+
+    def _read(self, path: str) -> list[ReportedTest]:
+        location = Path(self._repository.top, path)
+
+        def without_machine_path(message: str) -> str:
+            return message.replace(str(location), to_root(self._root, path))
+
+        try:
+            return read_report(location, lambda warning: self.warnings.append(without_machine_path(warning)))
+        except CannotCheck as error:
+            self.errors.append(f"{without_machine_path(error.message)}; {error.help}")
+            return []
 
     def unwritten(self) -> list[str]:
         """Says of each pattern that no watched command wrote to whether an old file is there."""
@@ -58,31 +76,31 @@ class Evidence:
             if pattern not in self._written
         ]
 
-    def _all_stamps(self) -> dict[tuple[str, str], tuple[int, ...]]:
+    def _all_stamps(self) -> dict[tuple[str, str], _Stamp]:
         found = {}
         for pattern in self.patterns:
             try:
                 found.update({(pattern, path): stamp for path, stamp in self._stamps(pattern).items()})
             except CannotCheck as error:  # A command has made a link since the start.
-                if error.message not in self.problems:
-                    self.problems.append(error.message)
+                if error.message not in self.errors:
+                    self.errors.append(error.message)
         return found
 
-    def _stamps(self, pattern: str) -> dict[str, tuple[int, ...]]:
-        """By path from the top level. A stamp starts with the time of the last write."""
+    def _stamps(self, pattern: str) -> dict[str, _Stamp]:
+        """By path from the top level."""
         top = self._repository.top
         written = from_root(self._root, pattern)
         if written is None or "\0" in written:
             raise _leads_outside(pattern)
         self._inside(written, pattern)
         escaped = from_root(glob.escape(self._root), pattern) or written
-        stamps: dict[str, tuple[int, ...]] = {}
+        stamps: dict[str, _Stamp] = {}
         for match in sorted({written, *glob.glob(escaped, root_dir=top, recursive=True)}):
             path = self._inside(match, pattern)
             with suppress(OSError):
                 status = os.stat(os.path.join(top, path))
                 if stat.S_ISREG(status.st_mode):
-                    stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
+                    stamps[path] = _Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
         return stamps
 
     def _inside(self, path: str, pattern: str) -> str:

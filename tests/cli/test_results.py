@@ -72,10 +72,30 @@ def test_the_documented_marker_through_the_real_pytest(shop):
     assert [(each["tests"][0]["outcome"], each["suggested_uid"]) for each in report["unknown_case_uids"]] == [
         ("skipped", None),
         ("passed", B_UID),
-        ("passed", A_UID),
     ]
     assert report["tests_without_case_uid"] == 1
-    assert gate(shop, "build/junit.xml").code == 0
+    assert [test["name"] for test in case_in(report, A)["tests"]] == [
+        "test_pay › test_by_case_id",
+        "test_pay › test_valid_card",
+    ]
+    refused = gate(shop, "build/junit.xml")
+    assert (refused.code, "`--allow-several`" in refused.err) == (1, True)
+    assert gate(shop, "build/junit.xml", "--allow-several").code == 0
+
+
+def test_allow_several_accepts_only_tests_that_all_passed(shop):
+    bind(shop, A_UID)
+    assert gate(shop, PASSING, PLAYWRIGHT / "moved.json", "--allow-several").code == 0
+    assert gate(shop, PLAYWRIGHT / "list.json", PLAYWRIGHT / "moved.json", "--allow-several").code == 1
+    assert shop.run("results", PASSING, "--allow-several").code == 2
+
+
+def test_an_empty_shard_is_a_warning_unless_all_are_empty(shop):
+    bind(shop, A_UID)
+    shop.write("shard-2.json", '{"config": {}, "suites": [], "errors": []}')
+    result = gate(shop, PASSING, "shard-2.json")
+    assert (result.code, "warning: test report `shard-2.json` holds no tests" in result.err) == (0, True)
+    assert shop.run("results", "shard-2.json", "shard-2.json").code == 2
 
 
 @pytest.mark.parametrize(

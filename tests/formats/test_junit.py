@@ -3,19 +3,14 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from markharness_hooks.formats.test_reports.reports import read_report
+from markharness_hooks.formats.test_reports.reports import read_reports
 from markharness_hooks.model.errors import CannotCheck
+from tests.support.automation import REPORTS, read_report
+from tests.support.shop import A_UID
 
-CONFTEST = """
-def pytest_collection_modifyitems(items):
-    for item in items:
-        for marker in item.iter_markers("case"):
-            item.user_properties.append(("markharness.case_uid", marker.kwargs["uid"]))
-"""
 SUITE = """
 import pytest
 
@@ -65,11 +60,18 @@ class TestOther:
 
 
 def run_pytest(folder, source, *options):
-    (folder / "conftest.py").write_text(CONFTEST, encoding="utf-8")
-    (folder / "pytest.ini").write_text("[pytest]\nmarkers = case\n", encoding="utf-8")
+    (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
     (folder / "test_shop.py").write_text(source, encoding="utf-8")
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
-    command = [sys.executable, "-m", "pytest", "--junitxml=report.xml", *options]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-p",
+        "markharness_hooks.pytest_plugin",
+        "--junitxml=report.xml",
+        *options,
+    ]
     subprocess.run(command, cwd=folder, env=environment, capture_output=True)
     return folder / "report.xml"
 
@@ -97,21 +99,21 @@ def test_outcomes(reported):
     ]
 
 
-def test_case_uids_come_only_from_the_property(reported):
-    named = {test.name: test.case_uids for test in reported if test.case_uids}
-    assert named == {"test_passes": ("a", "b"), "test_skipped": ("s",)}
+def test_case_names_come_from_the_property_and_from_tags(reported):
+    named = {test.name: test.case_names for test in reported if test.case_names}
+    assert named == {"test_passes": ("a", "b"), "test_skipped": ("s",), "test_p[[x] @case:y]": ("y",)}
 
 
 def test_parameterised_tests_share_their_function(reported):
     assert [test.function for test in reported if test.name.startswith("test_p[")] == [
-        *[("test_shop", "test_p")] * 3,
-        ("test_shop.TestOther", "test_p"),
+        *[("test_shop", "test_p", "pytest")] * 3,
+        ("test_shop.TestOther", "test_p", "pytest"),
     ]
 
 
 def test_a_rerun_that_passes_is_flaky():
-    tests = read_report(Path(__file__).parents[2] / "fixtures" / "reports" / "pytest" / "reruns.xml")
-    assert [(test.case_uids, test.outcome.value) for test in tests] == [
+    tests = read_report(REPORTS / "pytest" / "reruns.xml")
+    assert [(test.case_names, test.outcome.value) for test in tests] == [
         (("broken",), "failed"),
         (("steady",), "passed"),
         (("shaky",), "flaky"),
@@ -142,9 +144,17 @@ PLAYWRIGHT_PASS = '<testcase classname="a.spec.ts" name="t"/>'
         (f"<testsuite>{PASS}</testsuite>", "passed"),
         (f"<testsuites>{PASS}</testsuites>", "passed"),
         (f"<testsuites><testsuite><testsuite>{PASS}</testsuite></testsuite></testsuites>", "passed"),
-        (f"<testsuites><testsuite>{PASS}</testsuite><testsuite>{PASS}</testsuite></testsuites>", "passed"),
+        ("<testsuites>" + f'<testsuite name="pytest">{PASS}</testsuite>' * 2 + "</testsuites>", "passed"),
         (f'<testsuite name="a.spec.ts">{PLAYWRIGHT_PASS * 2}</testsuite>', "passed"),
-        (f'<testsuite name="c">{PASS * 2}</testsuite>', "flaky"),
+        (f'<testsuite name="pytest">{PASS * 2}</testsuite>', "flaky"),
+        (f'<testsuite name="c">{PASS * 2}</testsuite>', "passed"),
+        ('<testsuite><testcase name="t" status="run" result="skipped"/></testsuite>', "skipped"),
+        ('<testsuite><testcase name="t" status="SKIPPED"/></testsuite>', "skipped"),
+        ('<testsuite tests="1"><testcase name="t" time="0"/></testsuite>', "passed"),
+        (
+            '<testsuite><testcase name="t"><properties><property name="skip"/></properties></testcase></testsuite>',
+            "passed",
+        ),
         ('<testsuite><testcase name="t"><flakyError/></testcase></testsuite>', "flaky"),
         ('<testsuite><testcase name="t"><rerunFailure/></testcase></testsuite>', "failed"),
         ('<testsuite><testcase name="t" status="notrun"/></testsuite>', "skipped"),
@@ -155,3 +165,68 @@ def test_other_shapes(tmp_path, xml, outcome):
     path = tmp_path / "report.xml"
     path.write_text(xml, encoding="utf-8")
     assert [test.outcome.value for test in read_report(path)] == [outcome]
+
+
+def read_xml(tmp_path, xml):
+    (tmp_path / "report.xml").write_text(xml, encoding="utf-8")
+    return read_report(tmp_path / "report.xml")
+
+
+def test_the_real_jest_junit():
+    warnings = []
+    tests = read_reports([REPORTS / "jest" / "junit.xml"], warnings.append)
+    assert [(test.name, test.suite, test.outcome.value) for test in tests] == [
+        ("pay is planned @case:tc-planned", "pay", "skipped"),
+        ("pay is skipped", "pay", "skipped"),
+        ("pay takes a card", "pay", "passed"),
+        ("pay takes a card", "pay #2", "failed"),
+    ]
+    assert warnings == []
+
+
+def test_a_pass_that_cannot_be_told_from_a_todo_is_no_pass_and_says_why(tmp_path):
+    xml = '<testsuite tests="1"><testcase name="a @case:tc-a" time="0"/><testcase name="b" time="0"/></testsuite>'
+    (tmp_path / "report.xml").write_text(xml, encoding="utf-8")
+    warnings = []
+    assert {test.outcome.value for test in read_reports([tmp_path / "report.xml"], warnings.append)} == {"skipped"}
+    assert "count as skipped: `a @case:tc-a`; use `test.skip`" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("root", "suites", "container", "shown"),
+    [
+        ("", ("unit", "integration"), "Pay", ["integration", "unit"]),
+        ("vitest tests", ("a.test.ts", "a.test.ts"), "a.test.ts", ["a.test.ts", "a.test.ts #2"]),
+    ],
+)
+def test_one_class_and_title_in_two_suites_are_two_tests(tmp_path, root, suites, container, shown):
+    parts = [
+        f'<testsuite name="{suite}"><testcase classname="{container}" name="t">{child}</testcase></testsuite>'
+        for suite, child in zip(suites, ("", "<failure/>"), strict=True)
+    ]
+    tests = read_xml(tmp_path, f'<testsuites name="{root}">{"".join(parts)}</testsuites>')
+    assert [test.label for test in tests] == [f"{container} › t (in {suite})" for suite in shown]
+    assert {test.outcome.value for test in tests} == {"passed", "failed"}
+
+
+@pytest.mark.parametrize(
+    ("attributes", "names"),
+    [
+        (f'name="pays @case:{A_UID}()"', (A_UID,)),
+        (f'name="TestPay/@case:{A_UID.upper()}_valid_card"', (A_UID,)),
+        (f'name="Pay @case:{A_UID}-1"', (A_UID,)),
+        ('name="Pay @case:tc-b, @case:tc-a - Example #1.1"', ("tc-a", "tc-b")),
+        ('classname="Payment @case:tc-a" name="pays"', ("tc-a",)),
+        (f'name="pays {A_UID}"', ()),
+    ],
+)
+def test_a_tag_in_any_name(tmp_path, attributes, names):
+    [test] = read_xml(tmp_path, f"<testsuite><testcase {attributes}/></testsuite>")
+    assert test.case_names == names
+
+
+@pytest.mark.parametrize("rest", ['value="b, A"/>', 'value="a b"/>', ">\n a,\n b\n</property>"])
+def test_several_cases_in_one_property(tmp_path, rest):
+    properties = f'<properties><property name="markharness.case_uid" {rest}</properties>'
+    [test] = read_xml(tmp_path, f'<testsuite><testcase name="t">{properties}</testcase></testsuite>')
+    assert test.case_names == ("a", "b")

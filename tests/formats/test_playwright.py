@@ -6,9 +6,9 @@ from uuid import NAMESPACE_URL, uuid5
 import pytest
 
 from markharness_hooks.formats.test_reports.outcomes import Outcome
-from markharness_hooks.formats.test_reports.reports import read_report, read_reports
+from markharness_hooks.formats.test_reports.reports import read_reports
 from markharness_hooks.model.errors import CannotCheck
-from tests.support.automation import PLAYWRIGHT
+from tests.support.automation import PLAYWRIGHT, read_report
 
 both_formats = pytest.mark.parametrize("suffix", ["json", "xml"])
 
@@ -17,8 +17,8 @@ def case_uid(scenario):
     return str(uuid5(NAMESPACE_URL, f"markharness:case_uid:v3\x0001K5A0000000000000000000{scenario}"))
 
 
-def read(name, **options):
-    return {test.name: test for test in read_report(PLAYWRIGHT / name, **options)}
+def read(name):
+    return {test.name: test for test in read_report(PLAYWRIGHT / name)}
 
 
 def outcomes(name):
@@ -46,7 +46,7 @@ def outcomes(name):
 def test_outcome(suffix, title, scenario, outcome):
     test = read(f"run.{suffix}")[title]
     assert test.label == f"outcomes.spec.js › {title}"
-    assert (test.case_uids, test.outcome.value) == ((case_uid(scenario),), outcome)
+    assert (test.case_names, test.outcome.value) == ((case_uid(scenario),), outcome)
 
 
 def test_a_pass_on_retry_is_flaky_where_the_report_shows_it():
@@ -92,26 +92,19 @@ def test_a_spec_repeated_for_each_project_is_one_test(suffix):
 @both_formats
 def test_annotations_of_groups_are_inherited(suffix):
     test = read(f"run.{suffix}")["checkout › 支払い › inherits and adds"]
-    assert set(test.case_uids) == {case_uid("SC"), case_uid("SJ")}
+    assert set(test.case_names) == {case_uid("SC"), case_uid("SJ")}
 
 
 @both_formats
 def test_a_title_names_a_case_only_through_a_tag(suffix):
     tests = read(f"run.{suffix}")
-    assert tests[f"tagged in the title @case:{case_uid('SK')}"].case_uids == (case_uid("SK"),)
-    assert tests[f"only mentions {case_uid('S1')}"].case_uids == ()
+    assert tests[f"tagged in the title @case:{case_uid('SK')}"].case_names == (case_uid("SK"),)
+    assert tests[f"only mentions {case_uid('S1')}"].case_names == ()
 
 
 def test_the_tag_option_reaches_only_json():
-    assert read("run.json")["tagged"].case_uids == (case_uid("SB"),)
-    assert read("run.xml")["tagged"].case_uids == ()
-
-
-@both_formats
-def test_another_annotation_name(suffix):
-    tests = read(f"run.{suffix}", uid_name="issue")
-    assert tests[f"only mentions {case_uid('S1')}"].case_uids == (case_uid("S1"),)
-    assert tests["passes"].case_uids == ()
+    assert read("run.json")["tagged"].case_names == (case_uid("SB"),)
+    assert read("run.xml")["tagged"].case_names == ()
 
 
 def test_tests_made_in_a_loop_share_their_function():
@@ -122,11 +115,15 @@ def test_tests_made_in_a_loop_share_their_function():
 
 def test_both_formats_of_one_run_merge_into_the_same_tests():
     paths = [PLAYWRIGHT / "run.xml", PLAYWRIGHT / "run.json"]
-    assert read_reports(paths) == read_reports(reversed(paths)) == read_report(PLAYWRIGHT / "run.json")
+    assert (
+        read_reports(paths, pytest.fail)
+        == read_reports(paths[::-1], pytest.fail)
+        == read_report(PLAYWRIGHT / "run.json")
+    )
 
 
 def test_a_later_pass_does_not_hide_a_skip():
-    merged = read_reports([PLAYWRIGHT / "list.json", PLAYWRIGHT / "passing.xml"])
+    merged = read_reports([PLAYWRIGHT / "list.json", PLAYWRIGHT / "passing.xml"], pytest.fail)
     assert {test.outcome for test in merged} == {Outcome.SKIPPED}
 
 

@@ -3,9 +3,8 @@ import itertools
 import pytest
 
 from markharness_hooks.formats.test_reports.outcomes import Outcome, worst
-from markharness_hooks.formats.test_reports.reports import read_report
 from markharness_hooks.model.errors import CannotCheck
-from tests.support.automation import PLAYWRIGHT
+from tests.support.automation import PLAYWRIGHT, read_report
 
 SUITE = '<testsuite><testcase name="&x;"/></testsuite>'
 
@@ -62,11 +61,14 @@ def json_with_test(test):
         ('{"numTotalTests": 1}', "not a Playwright report"),
         ('{"suites": []}', "holds no tests"),
         ('{"suites": {}}', "malformed `suites`"),
-        ('{"suites": [{}]}', "`file` is missing"),
+        ('{"suites": [{}]}', "malformed `suites[0].file`"),
         ('{"suites": ' + "[" * 100_000, "nested too deeply"),
-        ('{"suites": ' + "9" * 5000 + "}", "number that is too long"),
+        ('{"suites": ' + "9" * 5000 + "}", "not valid JSON"),
         (json_with_test('{"status": "fine"}'), "unknown status `fine`"),
-        (json_with_test('{"status": "expected", "results": "passed"}'), "malformed `results`"),
+        (
+            json_with_test('{"status": "expected", "results": "passed"}'),
+            "malformed `suites[0].specs[0].tests[0].results`",
+        ),
         ("<html></html>", "root element is `html`"),
         ("<testsuites/>", "holds no tests"),
         ('<testsuite><error message="no database"/><testcase name="t"/></testsuite>', "no database"),
@@ -93,7 +95,8 @@ def test_a_report_that_cannot_be_read(tmp_path):
     assert "is not UTF-8 text" in refusal(tmp_path / "report.json")
 
 
-def test_a_title_cut_inside_an_emoji_can_be_printed(tmp_path):
+@pytest.mark.parametrize(("escapes", "shown"), [(r"\ud83d", "?"), (r"\ude00", "?"), (r"\uD83D\uDE00", "😀")])
+def test_a_title_cut_inside_an_emoji_can_be_printed(tmp_path, escapes, shown):
     path = tmp_path / "report.json"
-    path.write_text(json_with_test('{"status": "skipped"}').replace('"t"', r'"t\ud83d"'), encoding="utf-8")
-    assert [test.name for test in read_report(path)] == ["t?"]
+    path.write_text(json_with_test('{"status": "skipped"}').replace('"t"', f'"t{escapes}"'), encoding="utf-8")
+    assert [test.name for test in read_report(path)] == [f"t{shown}"]

@@ -3,15 +3,19 @@
 import re
 import sys
 
+import pytest
 import yaml
 
 from fixtures.repo import FIXTURES, SHOP
 from markharness_hooks.formats.knowledge.entities import case_uid
+from markharness_hooks.formats.test_reports.reports import read_reports
 from tests.support.shop import A_UID
 
-PLAYWRIGHT = FIXTURES / "reports" / "playwright"
+REPORTS = FIXTURES / "reports"
+PLAYWRIGHT = REPORTS / "playwright"
 B_UID = case_uid("01K5A0000000000000000000S2")
 PYTEST = ("-m", "pytest", "--disable-plugin-autoload", "-p", "no:cacheprovider", "--strict-markers", "--assert=plain")
+PYTEST += ("-p", "markharness_hooks.pytest_plugin")
 PYTEST_COMMAND = f'"{sys.executable}" {" ".join(PYTEST)} --junitxml=build/junit.xml'
 
 
@@ -20,6 +24,10 @@ def documented(page, language, start):
     text = (FIXTURES.parent / "docs" / page).read_text(encoding="utf-8")
     [block] = [code for code in re.findall(f"(?s)```{language}\n(.*?)```", text) if code.startswith(start)]
     return block
+
+
+def read_report(path):
+    return read_reports([path], pytest.fail)
 
 
 def bind(repo, *uids, mode="automated"):
@@ -42,9 +50,8 @@ def marked(uid, name, body="pass", decorator="", parameters=""):
 
 
 def write_tests(repo, *functions):
-    """The manual's `conftest.py` and its test of case A, with more tests."""
+    """The manual's test of case A, with more tests."""
     repo.write(".gitignore", "build/\n__pycache__/\n")
-    repo.write("conftest.py", documented("test-results.md", "python", "# conftest.py"))
     first = documented("test-results.md", "python", "# test_pay.py")
     assert A_UID in first
     repo.write("test_pay.py", "\n".join([first, *functions]))

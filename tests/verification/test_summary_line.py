@@ -1,6 +1,6 @@
 import pytest
 
-from markharness_hooks.verification.summary_line import summary_line
+from markharness_hooks.verification.summary import summary_line
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,15 @@ def test_commands_run_in_order_in_the_projects_root_and_a_failed_build_ends_them
     assert [checks(verify(repo, "--e2e"))[name] for name in names] == ["FAIL", "SKIP", "SKIP", "SKIP", "SKIP"]
 
 
+def test_an_empty_report_passes_only_if_no_automated_case_is_affected(shop):
+    bind(shop, A_UID)
+    shop.write("empty.json", '{"suites": [], "errors": []}')
+    configure_verify(shop, tests=python("import shutil; shutil.copyfile('empty.json', 'r.json')"), reports=["r.json"])
+    assert "WARNING: reports: test report `r.json` holds no tests\nVERDICT: PASS" in verify(shop)["out"]
+    change_case(shop)
+    assert verify(shop)["verdict"] == "FAIL"
+
+
 def test_verifying_nothing_is_not_a_pass(shop):
     assert "nothing was verified" in issues(verify(shop))
     configure_verify(shop, e2e="exit 0")

@@ -1,14 +1,16 @@
-"""Match the tests in Playwright JSON and JUnit XML reports to cases, by case UID. Nothing is stored."""
+"""Match the tests in Playwright JSON and JUnit XML reports to cases, by case id or UID. Nothing is stored."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
-from markharness_hooks.analysis.impact import Record
-from markharness_hooks.analysis.results import automated_cases, has_one_passing_test, results_report
+from markharness_hooks.analysis.results import required_cases, results_report
+from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.formats.test_reports.reports import read_reports
 from markharness_hooks.model.errors import CannotCheck, Stop
+from markharness_hooks.model.payloads.results import ResultsReport
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.results.text import render_results
 from markharness_hooks.runner.soundness import require_sound
@@ -30,12 +32,17 @@ def configure(parser: ArgumentParser) -> None:
         action="store_true",
         help="exit 1 unless every automated case (of the release, if one is named) has exactly one test, and it passed",
     )
+    parser.add_argument(
+        "--allow-several", action="store_true", help="with --require-passing: accept several tests that all passed"
+    )
     add_format(parser, ("text", "json"))
     add_no_cache(parser)
 
 
 def run(arguments: Namespace) -> int:
-    tests = read_reports(arguments.reports)
+    if arguments.allow_several and not arguments.require_passing:
+        raise CannotCheck("`--allow-several` does nothing without `--require-passing`", "add `--require-passing`")
+    tests = read_reports(arguments.reports, partial(print_remark, arguments, "warning"))
     with workspace_of(arguments) as workspace:
         project = workspace.project(workspace.files(at=arguments.at))
         require_sound(project)
@@ -45,22 +52,30 @@ def run(arguments: Namespace) -> int:
     else:
         print_text(render_results(report, style_for(arguments)))
     if arguments.require_passing:
-        _require_passing(report)
+        _require_passing(report, allow_several=arguments.allow_several)
     return 0
 
 
-def _require_passing(report: Record) -> None:
-    release, cases = report["release"], automated_cases(report)
+def _require_passing(report: ResultsReport, *, allow_several: bool) -> None:
+    release = report["release"]
+    cases = required_cases(report)
     if release and not release["recorded"]:
         raise CannotCheck(
             f"no scope is recorded for {quoted(release['release_id'])}, so there is nothing to require",
             "check the id, or record the scope with `markharness-hooks release scope set`",
         )
-    if lacking := [case["case_id"] for case in cases if not has_one_passing_test(case)]:
+    of_all = f"of {counted(len(cases), 'automated case')}"
+    not_passed = [case["case_id"] for case in cases if case["outcome"] != "passed"]
+    if not_passed:
         raise _NotPassing(
-            f"not exactly one passing test for {len(lacking)} of {counted(len(cases), 'automated case')}: "
-            + listed(lacking),
-            "put each case's UID on one test and make it pass, or bind the case as `manual`",
+            f"no test, or one that did not pass, for {len(not_passed)} {of_all}: {listed(not_passed)}",
+            "put each case's id or UID on a test and make it pass, or bind the case as `manual`",
+        )
+    with_several = [case["case_id"] for case in cases if case["test_count"] > 1]
+    if with_several and not allow_several:
+        raise _NotPassing(
+            f"more than one test for {len(with_several)} {of_all}: {listed(with_several)}",
+            "they all passed: accept that with `--allow-several`, or name each case on one test only",
         )
     if release and release["absent_case_uids"]:
         raise _NotPassing(
@@ -72,4 +87,5 @@ def _require_passing(report: Record) -> None:
             f"no case{' in the scope' if release else ''} is bound as `automated`, so there is nothing to require",
             "bind the cases that have tests with `markharness-hooks binding set`",
         )
-    print_notice(f"Every automated case has exactly one passing test ({len(cases)} in all).")
+    what = "only passing tests" if with_several else "exactly one passing test"
+    print_notice(f"Every automated case has {what} ({len(cases)} in all).")

@@ -1,14 +1,28 @@
-"""Reads JUnit XML, with the habits of pytest and Playwright in mind."""
+"""Reads JUnit XML. The format has no standard, so each runner's habits are applied to its own reports only."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NoReturn
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, SubElement
 from xml.parsers import expat
 
-from markharness_hooks.formats.inputs import Unusable, error_outside_tests, excerpt
-from markharness_hooks.formats.test_reports.outcomes import Outcome, ReportedTest, case_uids, worst
+from markharness_hooks import limits
+from markharness_hooks.formats.inputs import Unusable, excerpt
+from markharness_hooks.formats.test_reports.outcomes import (
+    CASE_UID_NAME,
+    TITLE_SEPARATOR,
+    Outcome,
+    ReportedTest,
+    Warn,
+    case_names,
+    error_outside_tests,
+    too_many,
+    worst,
+)
+from markharness_hooks.text import counted, listed
 
+_SUITE_TAGS = ("testsuites", "testsuite")
 _OUTCOME_OF_CHILD = {
     "failure": Outcome.FAILED,
     "error": Outcome.FAILED,
@@ -18,94 +32,90 @@ _OUTCOME_OF_CHILD = {
     "flakyFailure": Outcome.FLAKY,
     "flakyError": Outcome.FLAKY,
 }
-# GoogleTest and CTest give the outcome in an attribute.
-_OUTCOME_OF_STATUS = {
+# GoogleTest and CTest give the outcome in the attribute `status` or `result`.
+_OUTCOME_OF_ATTRIBUTE = {
     "fail": Outcome.FAILED,
     "failed": Outcome.FAILED,
+    "failure": Outcome.FAILED,
+    "error": Outcome.FAILED,
     "notrun": Outcome.SKIPPED,
     "disabled": Outcome.SKIPPED,
     "skipped": Outcome.SKIPPED,
+    "suppressed": Outcome.SKIPPED,
+    "untested": Outcome.SKIPPED,
+    "pending": Outcome.SKIPPED,
+    "todo": Outcome.SKIPPED,
 }
+_KEPT_ATTRIBUTES = ("name", "classname", "file", "status", "result", "time", "tests", "hostname", "value", "message")
+_MESSAGE_CHARACTERS = 1000
 # These properties are all that shows of an expected failure, and of a failure whose retry was skipped.
 _PLAYWRIGHT_MODIFIERS = ("fail", "skip", "fixme")
 _PYTEST_RUN_ERRORS = ("collection failure", "internal error")
 # The function, its parameters, and the group that pytest-xdist appends.
-_PYTEST_NAME = re.compile(r"(\w+)(?:\[.*|@.*)?", re.DOTALL)
+_FUNCTION_NAME = re.compile(r"(\w+)(?:\[.*|@.*)?", re.DOTALL)
 _SCRIPT_FILE = re.compile(r"\.[cm]?[jt]sx?$")
-_TITLE_TAG = re.compile(r"@\S+")
 
 
-def read_runs(text: str, uid_name: str) -> Iterator[ReportedTest]:
+def read_runs(chunks: Iterable[str], warn: Warn) -> Iterator[ReportedTest]:
     """One record for each `testcase` element."""
-    root = _parse(text)
-    if root.tag not in ("testsuites", "testsuite"):
-        raise Unusable(f"is XML, but not a JUnit report: its root element is `{excerpt(root.tag)}`")
-    for parent in root.iter():
-        if parent.tag in ("testsuites", "testsuite"):
-            _refuse_error_outside_tests(parent)
-        yield from _runs_of_suite(parent, uid_name)
+    root = _parse(chunks)
+    # A suite's name need not be unique, so its tests are numbered by how often they have come up under that name.
+    occurrences: Counter[tuple[str, str, str]] = Counter()
+    for suite, suite_name in _suites(root, ""):
+        runs = _runs_of_suite(root, suite, suite_name, warn)
+        for run in runs:
+            is_shared_by_suites = not run.suite or _is_pytest(root, suite, run.name)
+            if occurrences[run.identity] and not is_shared_by_suites:
+                yield run._replace(suite=f"{run.suite} #{occurrences[run.identity] + 1}")
+            else:
+                yield run
+        occurrences.update({run.identity for run in runs})
 
 
-def _parse(text: str) -> Element:
-    builder = TreeBuilder()
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    # Entities can only be declared in a DTD, so this stops both expansion bombs and external files.
-    parser.StartDoctypeDeclHandler = _refuse_dtd
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
-    parser.CharacterDataHandler = builder.data
-    try:
-        parser.Parse(text.lstrip(), True)
-    except expat.ExpatError as error:
-        line = error.lineno + text.count("\n", 0, text.find("<"))
-        place = f"line {line}, column {error.offset + 1}"
-        raise Unusable(f"is cut off or is not valid XML ({place}: {expat.ErrorString(error.code)})") from None
-    return builder.close()
-
-
-def _refuse_dtd(*_declaration: object) -> NoReturn:
-    raise Unusable(
-        "has a DTD (`<!DOCTYPE`), which is refused because its entities can read files or exhaust memory",
-        "give the report as the test runner wrote it: JUnit XML needs no DTD",
-    )
-
-
-def _refuse_error_outside_tests(suite: Element) -> None:
-    for child in suite:
-        if _OUTCOME_OF_CHILD.get(child.tag) is Outcome.FAILED:
+def _suites(element: Element, outer_name: str) -> Iterator[tuple[Element, str]]:
+    """Every element that may hold tests, with the names of the suites down to it."""
+    name = outer_name
+    if element.tag == "testsuite":
+        name = TITLE_SEPARATOR.join(filter(None, (outer_name, element.get("name"))))
+    yield element, name or "an unnamed suite"
+    for child in element:
+        if element.tag in _SUITE_TAGS and _OUTCOME_OF_CHILD.get(child.tag) is Outcome.FAILED:
             raise error_outside_tests(child.get("message") or child.text)
+        if child.tag != "testcase" or child.find("testcase") is not None:
+            yield from _suites(child, name)
 
 
-def _runs_of_suite(suite: Element, uid_name: str) -> Iterator[ReportedTest]:
-    seen: set[tuple[str, str]] = set()
-    for testcase in suite.findall("testcase"):
-        container, name = testcase.get("classname", ""), _name(testcase)
-        properties = [
-            (entry.get("name"), entry.get("value", entry.text or ""))
-            for entry in testcase.findall("properties/property")
-        ]
-        signs = [_OUTCOME_OF_CHILD.get(child.tag, Outcome.PASSED) for child in testcase]
-        signs.append(_OUTCOME_OF_STATUS.get(testcase.get("status", ""), Outcome.PASSED))
-        if any(key in _PLAYWRIGHT_MODIFIERS for key, _ in properties):
-            signs.append(Outcome.SKIPPED)
-
-        tags: list[str] = []
-        definition = None
-        if container == suite.get("name") and _SCRIPT_FILE.search(container):
-            # Playwright: a suite for each file and project. Of its tags, only those in titles get here.
-            container = container.replace("\\", "/")
-            name = name.removeprefix(f"[{suite.get('hostname')}] ")
-            tags = _TITLE_TAG.findall(name)
-        elif pytest_name := _PYTEST_NAME.fullmatch(name):
-            definition = pytest_name[1]
-            if (container, name) in seen:
+def _runs_of_suite(root: Element, suite: Element, suite_name: str, warn: Warn) -> list[ReportedTest]:
+    testcases = suite.findall("testcase")
+    runs = []
+    seen_by_pytest: set[tuple[str, str, str]] = set()
+    for testcase in testcases:
+        run = _run(testcase, suite_name)
+        if _is_playwright(root, suite, run.container):
+            run = _as_playwright_means_it(run, testcase, suite)
+        elif _is_pytest(root, suite, run.name):
+            if run.identity in seen_by_pytest:
                 # pytest-rerunfailures writes a failed attempt as one more element that looks passed.
-                signs.append(Outcome.FLAKY)
-            seen.add((container, name))
+                run = run._replace(outcome=worst((run.outcome, Outcome.FLAKY)))
+            seen_by_pytest.add(run.identity)
+        runs.append(run)
+    _skip_jest_todos(suite, testcases, runs, warn)
+    return runs
 
-        uids = case_uids((value for key, value in properties if key == uid_name), tags)
-        yield ReportedTest(container, name, uids, worst(signs), definition)
+
+def _run(testcase: Element, suite_name: str) -> ReportedTest:
+    """What the element means from any runner."""
+    container = testcase.get("classname", "")
+    name = _name(testcase)
+    outcomes = [_OUTCOME_OF_CHILD.get(child.tag, Outcome.PASSED) for child in testcase]
+    for attribute in ("status", "result"):
+        outcomes.append(_OUTCOME_OF_ATTRIBUTE.get(testcase.get(attribute, "").lower(), Outcome.PASSED))
+    values = [
+        entry.get("value", entry.text or "") for entry in _properties(testcase) if entry.get("name") == CASE_UID_NAME
+    ]
+    function = _FUNCTION_NAME.fullmatch(name)
+    definition = function[1] if function else None
+    return ReportedTest(container, name, case_names(values, (container, name)), worst(outcomes), definition, suite_name)
 
 
 def _name(testcase: Element) -> str:
@@ -117,6 +127,117 @@ def _name(testcase: Element) -> str:
             "run the tests again and let them finish",
         )
     for error in testcase.findall("error"):
-        if (kind := error.get("message")) in _PYTEST_RUN_ERRORS:
-            raise error_outside_tests(f"{kind} in {name}")
+        if error.get("message") in _PYTEST_RUN_ERRORS:
+            raise error_outside_tests(f"{error.get('message')} in {name}")
     return name
+
+
+def _properties(testcase: Element) -> list[Element]:
+    return [entry for properties in testcase.findall("properties") for entry in properties.findall("property")]
+
+
+def _is_pytest(root: Element, suite: Element, test_name: str) -> bool:
+    """The suite's name can be configured, and older versions give the root none."""
+    return suite.get("name") == "pytest" or root.get("name") == "pytest tests" or test_name.startswith("test_")
+
+
+def _is_playwright(root: Element, suite: Element, container: str) -> bool:
+    if root.get("name") in ("vitest tests", "jest tests"):
+        return False
+    return container == suite.get("name") and _SCRIPT_FILE.search(container) is not None
+
+
+def _as_playwright_means_it(run: ReportedTest, testcase: Element, suite: Element) -> ReportedTest:
+    """Playwright writes a suite for each file and project, and a test is the same in all projects."""
+    outcome = run.outcome
+    if any(entry.get("name") in _PLAYWRIGHT_MODIFIERS for entry in _properties(testcase)):
+        outcome = worst((outcome, Outcome.SKIPPED))
+    name = run.name.removeprefix(f"[{suite.get('hostname')}] ")
+    return ReportedTest(run.container.replace("\\", "/"), name, run.case_names, outcome)
+
+
+def _skip_jest_todos(suite: Element, testcases: list[Element], runs: list[ReportedTest], warn: Warn) -> None:
+    """jest-junit writes a `test.todo` as a pass that took no time, and leaves it out of the suite's count."""
+    declared = suite.get("tests", "")
+    if not re.fullmatch("[0-9]{1,9}", declared) or int(declared) >= len(testcases):
+        return
+    todo_count = len(testcases) - int(declared)
+    instant = [
+        index
+        for index, testcase in enumerate(testcases)
+        if testcase.get("time") == "0" and runs[index].outcome is Outcome.PASSED
+    ]
+    for index in instant:
+        runs[index] = runs[index]._replace(outcome=Outcome.SKIPPED)
+    with_a_case = [runs[index].name for index in instant if runs[index].case_names]
+    if len(instant) > todo_count and with_a_case:
+        warn(
+            f"does not tell {counted(todo_count, '`test.todo`')} from tests that passed in 0 ms, "
+            f"so these count as skipped: {listed(with_a_case, 3)}; use `test.skip` instead of `test.todo`"
+        )
+
+
+def _parse(chunks: Iterable[str]) -> Element:
+    builder = _TreeWithoutLogs()
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    # Entities can only be declared in a DTD, so this stops both expansion bombs and external files.
+    parser.StartDoctypeDeclHandler = _refuse_dtd
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.text
+    blank_lines = None
+    try:
+        for chunk in chunks:
+            if blank_lines is None:  # XML allows nothing before its declaration, but a shell script may print there.
+                blank_lines = chunk.count("\n", 0, chunk.find("<"))
+                chunk = chunk.lstrip()
+            parser.Parse(chunk, False)
+        parser.Parse("", True)
+    except expat.ExpatError as error:
+        place = f"line {error.lineno + (blank_lines or 0)}, column {error.offset + 1}"
+        raise Unusable(f"is cut off or is not valid XML ({place}: {expat.ErrorString(error.code)})") from None
+    return builder.document[0]
+
+
+class _TreeWithoutLogs:
+    """Builds the elements, but drops the captured output and stack traces that make up most of a large report."""
+
+    def __init__(self) -> None:
+        self.document = Element("document")
+        self._open = [self.document]
+        self._element_count = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if not self._element_count and tag not in _SUITE_TAGS:
+            raise Unusable(f"is XML, but not a JUnit report: its root element is `{excerpt(tag)}`")
+        self._element_count += 1
+        if self._element_count > limits.REPORT_ELEMENTS:
+            raise too_many(limits.REPORT_ELEMENTS, "elements")
+        if len(self._open) > limits.REPORT_DEPTH:
+            raise Unusable("is nested too deeply")
+        kept = {name: value for name, value in attributes.items() if name in _KEPT_ATTRIBUTES}
+        if "message" in kept:
+            kept["message"] = kept["message"][:_MESSAGE_CHARACTERS]
+        if kept.get("name") != CASE_UID_NAME:
+            kept.pop("value", None)
+        self._open.append(SubElement(self._open[-1], tag, kept))
+
+    def end(self, _tag: str) -> None:
+        element = self._open.pop()
+        if element.tag in ("system-out", "system-err"):
+            del self._open[-1][-1]
+
+    def text(self, text: str) -> None:
+        element = self._open[-1]
+        if element.tag == "property" and element.get("name") == CASE_UID_NAME:
+            element.text = (element.text or "") + text
+        elif element.tag in _OUTCOME_OF_CHILD and self._open[-2].tag in _SUITE_TAGS and not element.text:
+            element.text = text.lstrip()[:_MESSAGE_CHARACTERS]
+
+
+def _refuse_dtd(*_declaration: object) -> NoReturn:
+    raise Unusable(
+        "has a DTD (`<!DOCTYPE`), which is refused because its entities can read files or exhaust memory",
+        "give the report as the test runner wrote it: JUnit XML needs no DTD",
+    )

@@ -1,12 +1,23 @@
 """What a test report says about one test, whichever runner wrote it."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import NamedTuple
+
+from markharness_hooks.formats.inputs import Unusable, excerpt
 
 CASE_UID_NAME = "markharness.case_uid"
 CASE_TAG_PREFIX = "@case:"
 TITLE_SEPARATOR = " › "
+
+# A case UID or id. Runners put their own text right behind it: `()` in Java, `_` or `/` in Go, `]` in pytest.
+_CASE_TAG = re.compile(CASE_TAG_PREFIX + r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?![a-z0-9])|[a-z0-9-]+)", re.I)
+_LIST_SEPARATOR = re.compile(r"[\s,;]+")
+
+# Takes a sentence about a report that could be read all the same.
+Warn = Callable[[str], None]
 
 
 class Outcome(Enum):
@@ -26,43 +37,70 @@ def worst(outcomes: Iterable[Outcome]) -> Outcome:
 
 
 class ReportedTest(NamedTuple):
-    """One test. `container` and `name` are its identity, the same in Playwright's JSON and JUnit."""
-
-    container: str  # the file, or the JUnit class name
-    name: str  # the title path, or the JUnit name
-    case_uids: tuple[str, ...]
+    container: str  # The file, or the JUnit class name.
+    name: str  # The title path, or the JUnit name.
+    case_names: tuple[str, ...]  # The case UIDs and case ids that the test carries.
     outcome: Outcome
-    definition: str | None = None  # the function's name or place, where the report tells it
+    definition: str | None = None  # The function's name or place, where the report tells it.
+    suite: str = ""  # Empty for Playwright, whose JSON and JUnit reports must give the same tests.
+    has_namesake: bool = False  # Whether another suite has a test of this container and name.
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.container, self.name, self.suite
 
     @property
     def label(self) -> str:
-        return TITLE_SEPARATOR.join(filter(None, (self.container, self.name)))
+        label = TITLE_SEPARATOR.join(filter(None, (self.container, self.name)))
+        if self.has_namesake and self.suite:
+            return f"{label} (in {self.suite})"
+        return label
 
     @property
-    def function(self) -> tuple[str, str]:
+    def function(self) -> tuple[str, str, str]:
         """Equal for the parameterised variants of one test function, so that they can count as one test."""
-        return self.container, self.definition or self.name
+        return self.container, self.definition or self.name, self.suite
 
 
-def case_uids(values: Iterable[str], tags: Iterable[str] = ()) -> tuple[str, ...]:
-    """The UIDs in annotation or property values and in `@case:` tags: sorted, lower case, each once."""
-    tagged = (tag.removeprefix(CASE_TAG_PREFIX) for tag in tags if tag.startswith(CASE_TAG_PREFIX))
-    return tuple(sorted({uid.strip().lower() for uid in (*values, *tagged)} - {""}))
+def case_names(values: Iterable[str], titles: Iterable[str] = ()) -> tuple[str, ...]:
+    """The names in annotation or property values, and in the `@case:` tags of titles: sorted, lower case, each once."""
+    names = [name for value in values for name in _LIST_SEPARATOR.split(value) if name]
+    for title in titles:
+        names += _CASE_TAG.findall(title)
+    return tuple(sorted({name.lower() for name in names}))
 
 
 def merge_tests(*reports: Iterable[ReportedTest]) -> list[ReportedTest]:
-    """One record for each test, sorted by identity, with all of its case UIDs and its worst outcome."""
-    runs_by_test: dict[tuple[str, str], list[ReportedTest]] = {}
+    """One record for each test, sorted by identity, with all of its case names and its worst outcome."""
+    merged: dict[tuple[str, str, str], ReportedTest] = {}
     for report in reports:
         for run in report:
-            runs_by_test.setdefault((run.container, run.name), []).append(run)
-    return [
-        ReportedTest(
-            container,
-            name,
-            case_uids(uid for run in runs for uid in run.case_uids),
-            worst(run.outcome for run in runs),
-            min((run.definition for run in runs if run.definition), default=None),
-        )
-        for (container, name), runs in sorted(runs_by_test.items())
-    ]
+            earlier = merged.get(run.identity)
+            merged[run.identity] = run if earlier is None else _merge_runs(earlier, run)
+    suite_counts = Counter((test.container, test.name) for test in merged.values())
+    tests = []
+    for identity in sorted(merged):
+        test = merged[identity]
+        if suite_counts[test.container, test.name] > 1:
+            test = test._replace(has_namesake=True)
+        tests.append(test)
+    return tests
+
+
+def _merge_runs(one: ReportedTest, other: ReportedTest) -> ReportedTest:
+    return one._replace(
+        case_names=tuple(sorted({*one.case_names, *other.case_names})),
+        outcome=worst((one.outcome, other.outcome)),
+        definition=min(filter(None, (one.definition, other.definition)), default=None),
+    )
+
+
+def error_outside_tests(message: str | None) -> Unusable:
+    return Unusable(
+        f"records an error outside any test, so tests may be missing: {excerpt(message or 'no message')}",
+        "fix that error and run the tests again",
+    )
+
+
+def too_many(limit: int, what: str) -> Unusable:
+    return Unusable(f"has more than the limit of {limit:,} {what}", "have the test runner write several reports")

@@ -1,11 +1,15 @@
 """Reads test reports of any supported kind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain, dropwhile
 from pathlib import Path
 
-from markharness_hooks.formats.inputs import Unusable, excerpt, reading
+from markharness_hooks import limits
+from markharness_hooks.formats.inputs import Unusable, excerpt, streaming
 from markharness_hooks.formats.test_reports import junit, playwright
-from markharness_hooks.formats.test_reports.outcomes import CASE_UID_NAME, ReportedTest, merge_tests
+from markharness_hooks.formats.test_reports.outcomes import ReportedTest, Warn, merge_tests
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.text import listed
 
 _HOW_TO_WRITE = (
     "let the test runner write the file itself: `pytest --junitxml=FILE`, "
@@ -14,24 +18,40 @@ _HOW_TO_WRITE = (
 _READER_BY_FIRST_CHARACTER = {"{": playwright.read_runs, "<": junit.read_runs}
 
 
-def read_report(path: Path, uid_name: str = CASE_UID_NAME) -> list[ReportedTest]:
-    """The tests of a Playwright JSON or JUnit XML report, with projects and retries merged.
+def read_report(path: Path, warn: Warn) -> list[ReportedTest]:
+    """The tests of a Playwright JSON or JUnit XML report, with projects and retries merged."""
 
-    `uid_name` is the annotation type or property name that holds a case UID.
-    """
-    with reading(path, "test report", _HOW_TO_WRITE) as text:
-        read_runs = _READER_BY_FIRST_CHARACTER.get(text.lstrip()[0])
-        if read_runs is None:
-            raise Unusable(f"is neither Playwright JSON nor JUnit XML: it starts with `{excerpt(text)}`")
-        tests = merge_tests(read_runs(text, uid_name))
-        if not tests:
-            raise Unusable(
-                "holds no tests",
-                "look in the runner's output for a file that did not load or a filter that matched nothing",
-            )
-        return tests
+    def warn_about_report(cause: str) -> None:
+        warn(f"test report `{path}` {cause}")
+
+    with streaming(path, "test report", _HOW_TO_WRITE, limits.REPORT_BYTES) as chunks:
+        tests = merge_tests(_runs(chunks, warn_about_report))
+    if not tests:
+        warn_about_report("holds no tests")
+    return tests
 
 
-def read_reports(paths: Iterable[Path], uid_name: str = CASE_UID_NAME) -> list[ReportedTest]:
-    """The tests of several reports. A test that is in more than one gets its worst outcome."""
-    return merge_tests(*(read_report(path, uid_name) for path in paths))
+def read_reports(paths: Sequence[Path], warn: Warn) -> list[ReportedTest]:
+    """The tests of several reports, of which some may be empty. A test in more than one gets its worst outcome."""
+    warnings: list[str] = []
+    tests = merge_tests(*(read_report(path, warnings.append) for path in paths))
+    if not tests:
+        subject = f"test report `{paths[0]}`" if len(paths) == 1 else f"each of {listed(map(str, paths))}"
+        raise CannotCheck(
+            f"{subject} holds no tests",
+            "look in the runner's output for a file that did not load or a filter that matched nothing",
+        )
+    for warning in warnings:
+        warn(warning)
+    return tests
+
+
+def _runs(chunks: Iterable[str], warn: Warn) -> Iterable[ReportedTest]:
+    rest = dropwhile(str.isspace, chunks)
+    first = next(rest, None)
+    if first is None:
+        raise Unusable("is empty")
+    read_runs = _READER_BY_FIRST_CHARACTER.get(first.lstrip()[0])
+    if read_runs is None:
+        raise Unusable(f"is neither Playwright JSON nor JUnit XML: it starts with `{excerpt(first)}`")
+    return read_runs(chain([first], rest), warn)
