@@ -7,25 +7,27 @@ from benchmarks.tables import Figure
 
 
 def paragraphs(stopwatch):
-    def text(size, version):
-        return "\n\n".join(knowledge.rule(number, version) for number in range(size))
+    def source(size, version):
+        text = "\n\n".join(knowledge.rule(number, version) for number in range(size))
+        return [("rules.txt", text), knowledge.external_requirement(0, "rules.txt", knowledge.blob_id(text))]
 
-    yield from _growth(
-        "`impact` as Markdown, one word changed in each of {:,} paragraphs",
-        500,
-        lambda size: _reworded(stopwatch, f"paragraphs-{size}", "markdown", text(size, 0), text(size, 1)),
-    )
+    def measure(size):
+        repo = _one_requirement(stopwatch, f"source-paragraphs-{size}", 5, source(size, 0), source(size, 1))
+        return stopwatch.repeat(repo, "impact", "--base=main", "--no-cache")
+
+    yield from _growth("`impact`, one word changed in each of {:,} paragraphs of a source file", 500, measure)
 
 
 def table_row(stopwatch):
-    def text(size, version):
-        return "".join(f"| {(cell + version) % 2}{'ab'[version]} " for cell in range(size // 5))
+    def requirement(size, version):
+        text = "".join(f"| {(cell + version) % 2}{'ab'[version]} " for cell in range(size // 5))
+        return [knowledge.native_requirement(0, text)]
 
-    yield from _growth(
-        "`impact` as HTML, a table row of {:,} characters changed throughout",
-        1000,
-        lambda size: _reworded(stopwatch, f"table-row-{size}", "html", text(size, 0), text(size, 1)),
-    )
+    def measure(size):
+        repo = _one_requirement(stopwatch, f"table-row-{size}", 5, requirement(size, 0), requirement(size, 1))
+        return stopwatch.repeat(repo, "impact", "--base=main", "--format=html", "--no-cache")
+
+    yield from _growth("`impact` as HTML, a table row of {:,} characters changed throughout", 1000, measure)
 
 
 def unsealed_trailers(stopwatch):
@@ -58,14 +60,9 @@ def _growth(name, size, measure):
     yield Figure(f"The same with {size:,}", measure(size), most_times=4, baseline=baseline)
 
 
-def _one_requirement(stopwatch, name, cases, before, after, message):
-    files = [*knowledge.PROJECT_FILES, knowledge.native_requirement(0, before), *knowledge.cases(cases, cases)]
-    return checkout(stopwatch.folder / name, files, [(message, [knowledge.native_requirement(0, after)])])
-
-
-def _reworded(stopwatch, name, format_name, before, after):
-    repo = _one_requirement(stopwatch, name, 5, before, after, "Reword\n")
-    return stopwatch.repeat(repo, "impact", "--base=main", f"--format={format_name}", "--no-cache")
+def _one_requirement(stopwatch, name, cases, before, after, message="Reword\n"):
+    files = [*knowledge.PROJECT_FILES, *before, *knowledge.cases(cases, per_requirement=cases)]
+    return checkout(stopwatch.folder / name, files, [(message, after)])
 
 
 def _trailers(stopwatch, kind, size, line):
@@ -73,8 +70,8 @@ def _trailers(stopwatch, kind, size, line):
         return "Confirm every case\n\n" + "".join(map(line, range(cases)))
 
     def repository(cases):
-        wordings = knowledge.rule(0), knowledge.rule(0, 1)
-        return _one_requirement(stopwatch, f"{kind}-trailers-{cases}", cases, *wordings, message(cases))
+        before, after = ([knowledge.native_requirement(0, knowledge.rule(0, version))] for version in (0, 1))
+        return _one_requirement(stopwatch, f"{kind}-trailers-{cases}", cases, before, after, message(cases))
 
     def in_a_message(cases):
         repo = repository(cases)
