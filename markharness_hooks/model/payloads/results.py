@@ -30,9 +30,9 @@ class ResultsCase(CaseName):
 
 
 class UnknownCaseUid(TypedDict):
-    case_uid: str
+    case_uid: Annotated[str, "The case UID or id that the tests give."]
     tests: list[ResultsTest]
-    suggested_uid: Annotated[str | None, "The case UID, if the test gives a case id or a scenario UID instead."]
+    suggested_uid: Annotated[str | None, "The case UID, if the test gives its scenario's UID instead."]
 
 
 class ResultsRelease(TypedDict):
@@ -55,6 +55,6 @@ class ResultsReport(TypedDict):
     cases: Annotated[list[ResultsCase], "Every case, by id."]
     automated_without_test: _CaseIds
     automated_with_several_tests: _CaseIds
-    unknown_case_uids: Annotated[list[UnknownCaseUid], "UIDs on tests that match no case."]
+    unknown_case_uids: Annotated[list[UnknownCaseUid], "UIDs and ids on tests that match no case."]
     tests_without_case_uid: Count
     release: Annotated[ResultsRelease | None, "Null without `--release`."]
