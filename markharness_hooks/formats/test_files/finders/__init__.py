@@ -1,0 +1,1 @@
+"""Finds where the tests and groups of a file begin and end."""

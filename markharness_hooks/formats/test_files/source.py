@@ -1,0 +1,53 @@
+"""A test file as text, and positions in it."""
+
+import json
+import re
+from bisect import bisect_right
+from collections import Counter
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Offsets in characters. `end` is the first one outside."""
+
+    start: int
+    end: int
+
+
+def decode(data: bytes) -> str:
+    """The text with `\\n` for every line end. Binary data has no text."""
+    text = data.decode(json.detect_encoding(data), "backslashreplace")
+    if "\0" in text:
+        return ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Lines:
+    """Converts between offsets and line numbers, which start at 1."""
+
+    def __init__(self, text: str) -> None:
+        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self.last = self.number_at(max(len(text) - 1, 0))
+
+    def number_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def start_of(self, number: int) -> int:
+        return self._starts[min(number, len(self._starts)) - 1]
+
+
+class UniqueNames:
+    """Tells tests of the same name apart, as `name`, `name (2)` and so on."""
+
+    def __init__(self) -> None:
+        self._taken: set[tuple[str, ...]] = set()
+        self._repeats: Counter[tuple[str, ...]] = Counter()
+
+    def take(self, groups: tuple[str, ...], name: str) -> tuple[str, ...]:
+        wanted = (*groups, " ".join(name.split()) or "unnamed")
+        names = wanted
+        while names in self._taken:
+            self._repeats[wanted] += 1
+            names = (*groups, f"{wanted[-1]} ({self._repeats[wanted] + 1})")
+        self._taken.add(names)
+        return names
