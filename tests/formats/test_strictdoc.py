@@ -56,9 +56,9 @@ def test_gives_each_node_its_own_text():
     )
     relations = ("TYPE: File, PATH: pay.py", "TYPE: Parent, VALUE: REQ-2, ROLE: Refines")
     assert read(DOCUMENT) == [
-        Node("SECTION", 5, None, "SEC-1", (("TITLE", "Payment"),), ()),
-        Node("REQUIREMENT", 9, "0f3a", "REQ-1", fields, relations),
-        Node("TEXT", 31, None, None, (("STATEMENT", "The end."),), ()),
+        Node("SECTION", 5, None, "SEC-1", (("TITLE", "Payment"),), last_line=29),
+        Node("REQUIREMENT", 9, "0f3a", "REQ-1", fields, relations, last_line=27, refines=("REQ-2",)),
+        Node("TEXT", 31, None, None, (("STATEMENT", "The end."),), last_line=32),
     ]
 
 
@@ -93,10 +93,12 @@ def test_legacy_nodes():
         "[/COMPOSITE_REQUIREMENT]\n\n[/SECTION]\n"
     )
     assert nodes == [
-        Node("SECTION", 1, None, None, (("TITLE", "Payment"),), ()),
-        Node("TEXT", 4, None, None, (("STATEMENT", "Prose.\n\n[REQUIREMENT]\n"),), ()),
-        Node("COMPOSITE_REQUIREMENT", 10, None, "A", (("TITLE", "Pay"),), ("TYPE: Parent, VALUE: B",)),
-        Node("REQUIREMENT", 17, None, "B", (), ()),
+        Node("SECTION", 1, None, None, (("TITLE", "Payment"),), last_line=22),
+        Node("TEXT", 4, None, None, (("STATEMENT", "Prose.\n\n[REQUIREMENT]\n"),), last_line=8),
+        Node(
+            "COMPOSITE_REQUIREMENT", 10, None, "A", (("TITLE", "Pay"),), ("TYPE: Parent, VALUE: B",), 20, refines=("B",)
+        ),
+        Node("REQUIREMENT", 17, None, "B", (), last_line=18, parent="A"),
     ]
 
 

@@ -7,12 +7,15 @@ from markharness_hooks.formats.documents.node import Node
 
 READERS = {
     ".sdoc": "strictdoc",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "markdown",
 }
 
 
 def format_of(path: str) -> str | None:
     """The name of the reader for a file, if there is one."""
-    return READERS.get(posixpath.splitext(path)[1])
+    return READERS.get(posixpath.splitext(path)[1].lower())
 
 
 def read_document(document_format: str, data: bytes, key_pattern: str | None = None) -> list[Node]:

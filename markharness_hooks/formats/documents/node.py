@@ -34,6 +34,10 @@ class Node(NamedTuple):
     scenarios: tuple[Scenario, ...] = ()
 
     @property
+    def key(self) -> str | None:
+        return self.uid or self.mid
+
+    @property
     def title(self) -> str | None:
         return next((text for name, text in self.fields if name == "TITLE"), None)
 

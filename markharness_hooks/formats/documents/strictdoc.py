@@ -6,12 +6,16 @@ the whole file.
 """
 
 import re
+from typing import NamedTuple
 
+from markharness_hooks import limits
+from markharness_hooks.formats.documents.lines import split_lines
 from markharness_hooks.formats.documents.node import DocumentError, Field, Node
 
 _MARKER = re.compile(r"\[(\[)?(/)?([A-Z][A-Z_]*)\](?(1)\])[ \t]*")
 _FIELD = re.compile(r"([A-Z][A-Za-z0-9_-]*): (.+)")
 _RELATION_PART = re.compile(r"(?:- (?=TYPE: )|  (?!TYPE: ))[A-Z_]+: .*")
+_PARENT_RELATION = re.compile(r"TYPE: Parent *, (?:[^,]*, )*?VALUE: (?P<key>[^,]+)")
 _SETTING = re.compile(r" *(?:- )?[\w-]+:(?: (?!>>>$).*)?| +- .+")
 _CONFLICT = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
 
@@ -23,17 +27,15 @@ _NOT_CONTENT = frozenset({"MID", "UID", "LEVEL"})
 
 def read_nodes(data: bytes, key_pattern: str | None = None) -> list[Node]:
     """Every node in file order, the children of composite nodes included. A UID needs no `key_pattern`."""
-    return _Reader(_split_lines(data)).read()
+    return _Reader(split_lines(data, limits.STRICTDOC_LINES)).read()
 
 
-def _split_lines(data: bytes) -> list[str]:
-    data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        raise DocumentError(data.count(b"\n", 0, error.start) + 1, "the file is not UTF-8") from None
-    # Not splitlines(): U+2028, U+0085 and form feed are ordinary characters in a value.
-    return text.split("\n")
+class _OpenNode(NamedTuple):
+    """A composite node whose closing marker is still to come."""
+
+    closing_marker: str
+    index_in_file: int
+    innermost_key: str | None  # Of the requirement that its children are nested in.
 
 
 class _Reader:
@@ -45,7 +47,7 @@ class _Reader:
 
     def read(self) -> list[Node]:
         nodes: list[Node] = []
-        unclosed: list[tuple[tuple[str | None, str], int]] = []
+        unclosed: list[_OpenNode] = []
         while self.position < len(self.lines):
             line = self._take()
             if not line.strip(" \t"):
@@ -54,30 +56,39 @@ class _Reader:
             if marker is None:
                 raise self._unexpected(line, "text that is neither a marker nor a field of a node")
             doubled, closing, tag = marker.groups()
+            closing_marker = f"[[/{tag}]]" if doubled else f"[/{tag}]"
+            parent = unclosed[-1].innermost_key if unclosed else None
             if closing:
-                if not unclosed or unclosed.pop()[0] != (doubled, tag):
+                if not unclosed or unclosed[-1].closing_marker != closing_marker:
                     raise DocumentError(self.position, "a closing marker that does not match the open node")
+                index = unclosed.pop().index_in_file
+                nodes[index] = nodes[index]._replace(last_line=self.position)
             elif doubled or tag in _LEGACY_COMPOSITE_TAGS:
-                unclosed.append(((doubled, tag), self.position))
-                nodes.append(self._node(tag))
+                node = self._node(tag, parent)
+                key = node.key if node.is_requirement else None
+                unclosed.append(_OpenNode(closing_marker, len(nodes), key or parent))
+                nodes.append(node)
             elif tag in _SETTINGS_TAGS:
                 self._take_matching(_SETTING)
             elif tag == "FREETEXT":
                 nodes.append(self._free_text())
             else:
-                nodes.append(self._node(tag))
+                nodes.append(self._node(tag, parent))
+            if len(nodes) > limits.STRICTDOC_NODES:
+                raise DocumentError(nodes[-1].line, f"the file has more than {limits.STRICTDOC_NODES:,} nodes")
         if unclosed:
-            raise DocumentError(unclosed[-1][1], "a composite node that is never closed")
+            raise DocumentError(nodes[unclosed[-1].index_in_file].line, "a composite node that is never closed")
         return nodes
 
-    def _node(self, tag: str) -> Node:
+    def _node(self, tag: str, parent: str | None) -> Node:
         start = self.position
         identity: dict[str, str] = {}
         fields: list[Field] = []
         relations: list[str] = []
         while True:
             line = self.lines[self.position]
-            if field := _FIELD.fullmatch(line):
+            field = _FIELD.fullmatch(line)
+            if field:
                 self.position += 1
                 name, value = field.groups()
                 if name == "RELATIONS":
@@ -94,8 +105,19 @@ class _Reader:
                 self.position += 1
                 relations += self._relations()
             else:
-                mid, uid = identity.get("MID"), identity.get("UID")
-                return Node(tag, start, mid, uid, tuple(fields), tuple(sorted(relations)))
+                break
+        parents = (_PARENT_RELATION.match(relation) for relation in relations)
+        return Node(
+            tag=tag,
+            line=start,
+            mid=identity.get("MID"),
+            uid=identity.get("UID"),
+            fields=tuple(fields),
+            relations=tuple(sorted(relations)),
+            last_line=self.position,
+            parent=parent,
+            refines=tuple(match["key"].rstrip(" ") for match in parents if match),
+        )
 
     def _relations(self) -> list[str]:
         if not self.lines[self.position].startswith("- TYPE: "):
@@ -120,7 +142,7 @@ class _Reader:
         text, end = self._text_until(("[/FREETEXT]", "[FREETEXT]", "<<<<<<< "), never_closed)
         if end != "[/FREETEXT]":
             raise self._unexpected(end, "a marker inside `[FREETEXT]`")
-        return Node("TEXT", start, None, None, (Field("STATEMENT", text),))
+        return Node("TEXT", start, None, None, (Field("STATEMENT", text),), last_line=self.position)
 
     def _text_until(self, ends: tuple[str, ...], never_closed: str) -> tuple[str, str]:
         """The text up to the first line that starts with one of `ends`, and that line."""
