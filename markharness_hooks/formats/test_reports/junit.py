@@ -46,7 +46,6 @@ _OUTCOME_OF_ATTRIBUTE = {
     "pending": Outcome.SKIPPED,
     "todo": Outcome.SKIPPED,
 }
-_KEPT_ATTRIBUTES = ("name", "classname", "file", "status", "result", "time", "tests", "hostname", "value", "message")
 _MESSAGE_CHARACTERS = 1000
 # These properties are all that shows of an expected failure, and of a failure whose retry was skipped.
 _PLAYWRIGHT_MODIFIERS = ("fail", "skip", "fixme")
@@ -64,9 +63,10 @@ def read_runs(chunks: Iterable[str], warn: Warn) -> Iterator[ReportedTest]:
     for suite, suite_name in _suites(root, ""):
         runs = _runs_of_suite(root, suite, suite_name, warn)
         for run in runs:
-            is_shared_by_suites = not run.suite or _is_pytest(root, suite, run.name)
-            if occurrences[run.identity] and not is_shared_by_suites:
-                yield run._replace(suite=f"{run.suite} #{occurrences[run.identity] + 1}")
+            earlier_count = occurrences.get(run.identity)
+            # Playwright's projects, and pytest's reports joined into one, repeat the same tests.
+            if earlier_count and run.suite and not _is_pytest(root, suite, run.name):
+                yield run._replace(suite=f"{run.suite} #{earlier_count + 1}")
             else:
                 yield run
         occurrences.update({run.identity for run in runs})
@@ -107,15 +107,23 @@ def _run(testcase: Element, suite_name: str) -> ReportedTest:
     """What the element means from any runner."""
     container = testcase.get("classname", "")
     name = _name(testcase)
-    outcomes = [_OUTCOME_OF_CHILD.get(child.tag, Outcome.PASSED) for child in testcase]
-    for attribute in ("status", "result"):
-        outcomes.append(_OUTCOME_OF_ATTRIBUTE.get(testcase.get(attribute, "").lower(), Outcome.PASSED))
-    values = [
-        entry.get("value", entry.text or "") for entry in _properties(testcase) if entry.get("name") == CASE_UID_NAME
-    ]
+    values = []
+    for entry in _properties(testcase):
+        if entry.get("name") == CASE_UID_NAME:
+            values.append(entry.get("value", entry.text or ""))
     function = _FUNCTION_NAME.fullmatch(name)
     definition = function[1] if function else None
-    return ReportedTest(container, name, case_names(values, (container, name)), worst(outcomes), definition, suite_name)
+    names = case_names(values, (container, name))
+    return ReportedTest(container, name, names, _outcome(testcase), definition, suite_name)
+
+
+def _outcome(testcase: Element) -> Outcome:
+    outcomes = [_OUTCOME_OF_CHILD[child.tag] for child in testcase if child.tag in _OUTCOME_OF_CHILD]
+    for attribute in ("status", "result"):
+        word = testcase.get(attribute, "").lower()
+        if word in _OUTCOME_OF_ATTRIBUTE:
+            outcomes.append(_OUTCOME_OF_ATTRIBUTE[word])
+    return worst(outcomes) if outcomes else Outcome.PASSED
 
 
 def _name(testcase: Element) -> str:
@@ -216,12 +224,11 @@ class _TreeWithoutLogs:
             raise too_many(limits.REPORT_ELEMENTS, "elements")
         if len(self._open) > limits.REPORT_DEPTH:
             raise Unusable("is nested too deeply")
-        kept = {name: value for name, value in attributes.items() if name in _KEPT_ATTRIBUTES}
-        if "message" in kept:
-            kept["message"] = kept["message"][:_MESSAGE_CHARACTERS]
-        if kept.get("name") != CASE_UID_NAME:
-            kept.pop("value", None)
-        self._open.append(SubElement(self._open[-1], tag, kept))
+        if "message" in attributes:
+            attributes["message"] = attributes["message"][:_MESSAGE_CHARACTERS]
+        if tag == "property" and attributes.get("name") != CASE_UID_NAME:
+            attributes.pop("value", None)
+        self._open.append(SubElement(self._open[-1], tag, attributes))
 
     def end(self, _tag: str) -> None:
         element = self._open.pop()

@@ -67,6 +67,8 @@ def case_names(values: Iterable[str], titles: Iterable[str] = ()) -> tuple[str, 
     names = [name for value in values for name in _LIST_SEPARATOR.split(value) if name]
     for title in titles:
         names += _CASE_TAG.findall(title)
+    if not names:
+        return ()
     return tuple(sorted({name.lower() for name in names}))
 
 
@@ -75,8 +77,9 @@ def merge_tests(*reports: Iterable[ReportedTest]) -> list[ReportedTest]:
     merged: dict[tuple[str, str, str], ReportedTest] = {}
     for report in reports:
         for run in report:
-            earlier = merged.get(run.identity)
-            merged[run.identity] = run if earlier is None else _merge_runs(earlier, run)
+            identity = run.identity
+            earlier = merged.get(identity)
+            merged[identity] = run if earlier is None else _merge_runs(earlier, run)
     suite_counts = Counter((test.container, test.name) for test in merged.values())
     tests = []
     for identity in sorted(merged):

@@ -34,7 +34,8 @@ def read_report(path: Path, warn: Warn) -> list[ReportedTest]:
 def read_reports(paths: Sequence[Path], warn: Warn) -> list[ReportedTest]:
     """The tests of several reports, of which some may be empty. A test in more than one gets its worst outcome."""
     warnings: list[str] = []
-    tests = merge_tests(*(read_report(path, warnings.append) for path in paths))
+    reports = [read_report(path, warnings.append) for path in paths]
+    tests = reports[0] if len(reports) == 1 else merge_tests(*reports)
     if not tests:
         subject = f"test report `{paths[0]}`" if len(paths) == 1 else f"each of {listed(map(str, paths))}"
         raise CannotCheck(
