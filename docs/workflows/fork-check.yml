@@ -12,7 +12,7 @@ jobs:
         uses: OWNER/markharness-hooks@REF
         with: {comment: false, review-comments: false}
       - if: ${{ !cancelled() && steps.impact.outputs.report }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: change-impact
           path: ${{ steps.impact.outputs.report }}

@@ -12,7 +12,7 @@ jobs:
       contains(fromJSON('["success", "failure"]'), github.event.workflow_run.conclusion)
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: change-impact
           path: ${{ runner.temp }}/change-impact

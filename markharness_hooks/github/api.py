@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from time import monotonic, sleep, time
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote, urlencode, urljoin, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -12,9 +12,11 @@ import urllib3
 
 from markharness_hooks import __version__
 from markharness_hooks.formats.inputs import Unusable
+from markharness_hooks.formats.typed_json import checked
 from markharness_hooks.github.event import variable
-from markharness_hooks.github.untrusted import conformed
 from markharness_hooks.text import collapsed, shortened
+
+_Type = TypeVar("_Type")
 
 TIMEOUT = urllib3.Timeout(connect=10, read=30)
 _ATTEMPTS = 4
@@ -52,8 +54,9 @@ class Api:
     def from_environment(cls) -> "Api":
         """There is no default address: a token goes only where it was sent."""
         names = ("GITHUB_API_URL", "GITHUB_REPOSITORY", "GITHUB_TOKEN")
-        if missing := [name for name in names if not variable(name)]:
-            raise ApiError(f"`{missing[0]}` is not set")
+        for name in names:
+            if not variable(name):
+                raise ApiError(f"`{name}` is not set")
         url, repository, token = map(variable, names)
         if not re.fullmatch(r"https?://[^/\s@]+\S*", url):
             raise ApiError("`GITHUB_API_URL` is not an http or https address")
@@ -61,23 +64,25 @@ class Api:
             raise ApiError("`GITHUB_TOKEN` holds a character that no token has")
         return cls(url, repository, token)
 
-    def get(self, path: str, shape: Any) -> Any:
-        return _shaped(self._request("GET", self._root + path), shape)
+    def get(self, path: str, expected: type[_Type]) -> _Type:
+        return _checked(self._request("GET", self._root + path).value, expected)
 
-    def each(self, path: str, shape: Any, **query: str) -> Iterator[Any]:
+    def each(self, path: str, expected: type[_Type], **query: str) -> Iterator[_Type]:
         """Follows `Link`, since some servers give every page the whole list."""
         url = f"{self._root}{path}?{urlencode({**query, 'per_page': 100})}"
         for _ in range(_MOST_PAGES):
             answer = self._request("GET", url)
-            yield from _shaped(answer, [shape])
-            if not (following := _NEXT_PAGE.search(answer.headers.get("link", ""))):
+            for item in _checked(answer.value, list):
+                yield _checked(item, expected)
+            following = _NEXT_PAGE.search(answer.headers.get("link", ""))
+            if following is None:
                 return
             url = urljoin(url, following[1])
         raise ApiError(f"GitHub's list did not end after {_MOST_PAGES} pages")
 
-    def create(self, path: str, body: object, shape: Any, *, arrived: Callable[[], Any]) -> Any:
+    def create(self, path: str, body: object, expected: type[_Type], *, arrived: Callable[[], object]) -> _Type:
         """A POST that failed may still have been carried out, so `arrived` is asked before it is sent again."""
-        return _shaped(self._request("POST", self._root + path, body, arrived), shape)
+        return _checked(self._request("POST", self._root + path, body, arrived).value, expected)
 
     def change(self, method: str, path: str, body: object = None) -> bool:
         """Edits or deletes something. False if it was deleted meanwhile."""
@@ -90,7 +95,7 @@ class Api:
         return True
 
     def _request(
-        self, method: str, url: str, body: object = None, arrived: Callable[[], Any] = lambda: None
+        self, method: str, url: str, body: object = None, arrived: Callable[[], object] = lambda: None
     ) -> _Answer:
         attempt = 0
         while True:
@@ -98,16 +103,19 @@ class Api:
             try:
                 answer = self._following_redirects(method, url, body)
             except urllib3.exceptions.HTTPError as error:
-                problem, pause = f"GitHub did not answer ({type(error).__name__})", None
+                problem = f"GitHub did not answer ({type(error).__name__})"
+                pause = None
             else:
                 if answer.status < 300:
                     return answer
-                problem, pause = self._problem(answer), _rate_limit_pause(answer, attempt)
+                problem = self._problem(answer)
+                pause = _rate_limit_pause(answer, attempt)
                 if pause is None and answer.status < 500:
                     raise ApiError(problem, answer.status)
             if pause is None:
                 self._wait(2 ** (attempt - 1), problem)
-                if found := arrived():
+                found = arrived()
+                if found:
                     return _Answer(200, {}, found)
             if attempt == _ATTEMPTS:
                 raise ApiError(f"{problem}, {_ATTEMPTS} times")
@@ -162,7 +170,8 @@ def _rate_limit_pause(answer: _Answer, attempt: int) -> float | None:
     """None for anything but a rate limit. A plain 403 is a missing permission."""
     if answer.status not in (403, 429):
         return None
-    after, reset = (answer.headers.get(name, "") for name in ("retry-after", "x-ratelimit-reset"))
+    after = answer.headers.get("retry-after", "")
+    reset = answer.headers.get("x-ratelimit-reset", "")
     if after.isdecimal():
         return float(after)
     exhausted = answer.headers.get("x-ratelimit-remaining") == "0"
@@ -178,13 +187,14 @@ def _message_of(answer: _Answer) -> str:
         return ""
     errors = answer.value.get("errors")
     detail = errors[0] if isinstance(errors, list) and errors else None
-    said = (answer.value.get("message"), detail.get("message") if isinstance(detail, dict) else detail)
-    return ": ".join(str(each) for each in said if each)
+    if isinstance(detail, dict):
+        detail = detail.get("message")
+    return ": ".join(str(part) for part in (answer.value.get("message"), detail) if part)
 
 
-def _shaped(answer: _Answer, shape: Any) -> Any:
+def _checked(value: object, expected: type[_Type]) -> _Type:
     try:
-        return conformed(answer.value, shape)
+        return checked(value, expected)
     except Unusable as problem:
         raise ApiError(f"the answer from `GITHUB_API_URL` {problem.cause}") from None
 

@@ -1,13 +1,64 @@
-"""What the Action leaves in its own job: the summary, the JSON report and the outputs."""
+"""The job that the Action runs in: its checkout, log, summary, outputs and the JSON report."""
 
+import os
 import secrets
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import Record
+from markharness_hooks.atomic_write import write_failure
 from markharness_hooks.github.event import variable
+from markharness_hooks.github.options import Options
+from markharness_hooks.github.remote import add_git_setting
+from markharness_hooks.report.findings.annotations import annotation
 from markharness_hooks.report.impact.view import combined, pressing_pins
+from markharness_hooks.report.markdown import prose
 from markharness_hooks.report.record_file import RecordFile
+from markharness_hooks.rules import Severity
+from markharness_hooks.runner.workspace import Workspace, open_workspace
+from markharness_hooks.text import printable
+
+
+class Log(NamedTuple):
+    """The ways to print, which the command line supplies."""
+
+    print_line: Callable[[str], None]
+    print_workflow_commands: Callable[[str], None]
+    print_comment: Callable[[str], None]
+
+    def remark(self, text: str, severity: Severity | None = None) -> None:
+        """In a job, one with a severity is an annotation and a note in the summary."""
+        if severity and variable("GITHUB_EVENT_NAME"):
+            self.print_workflow_commands(annotation(severity, [text], {"title": "Change Impact"}))
+            add_to_summary(f"\n> Note: {prose(text)}\n")
+        else:
+            self.print_line(printable(text))
+
+
+@contextmanager
+def open_checkout(options: Options) -> Iterator[Workspace]:
+    """In a `container:` job the checkout belongs to another user, and Git must be told to trust it."""
+    environment = dict(os.environ)
+    for folder in _own_folders(options.directory):
+        add_git_setting(os.environ, "safe.directory", folder.as_posix())
+    try:
+        with open_workspace(options.directory, use_cache=options.use_cache) as workspace:
+            yield workspace
+    finally:
+        os.environ.clear()
+        os.environ.update(environment)
+
+
+def _own_folders(directory: str | None) -> list[Path]:
+    """From the project up to the job's workspace, since a checkout can have a `path`."""
+    if not variable("GITHUB_WORKSPACE"):
+        return []
+    workspace = Path(variable("GITHUB_WORKSPACE")).resolve()
+    project = Path(directory or ".").resolve()
+    return [folder for folder in (project, *project.parents) if folder.is_relative_to(workspace)]
 
 
 def add_to_summary(markdown: str) -> None:
@@ -16,11 +67,16 @@ def add_to_summary(markdown: str) -> None:
 
 def save_report(record: Record, output: str | None) -> Path | None:
     """By default in a new folder of the job's own, since the Action may run several times in it."""
-    if output is None and not variable("RUNNER_TEMP"):
-        return None
-    path = Path(output or Path(tempfile.mkdtemp("", "markharness-", variable("RUNNER_TEMP")), "report.json")).absolute()
-    RecordFile(output or str(path), record["record_kind"]).write(record)
-    return path
+    if output is None:
+        temporary = variable("RUNNER_TEMP")
+        if not temporary:
+            return None
+        try:
+            output = os.path.join(tempfile.mkdtemp(prefix="markharness-", dir=temporary), "report.json")
+        except OSError as error:
+            raise write_failure(temporary, error) from error
+    RecordFile(output, record["record_kind"]).write(record)
+    return Path(output).absolute()
 
 
 def set_outputs(record: Record, report: Path | None) -> None:
@@ -35,6 +91,11 @@ def set_outputs(record: Record, report: Path | None) -> None:
 
 
 def _append(file_variable: str, text: str) -> None:
-    if path := variable(file_variable):
+    path = variable(file_variable)
+    if not path:
+        return
+    try:
         with open(path, "ab") as file:
             file.write(text.encode("utf-8", "replace"))
+    except OSError as error:
+        raise write_failure(path, error) from error

@@ -1,69 +1,83 @@
 """Writes the comment and the review comments, and says in one line whatever could not be written."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github.api import Api, ApiError
 from markharness_hooks.github.event import Event
-from markharness_hooks.github.pull_request import PullRequest, numbers_for_run
+from markharness_hooks.github.job import Log
+from markharness_hooks.github.options import Options
+from markharness_hooks.github.payloads import PullHead, WorkflowRun
+from markharness_hooks.github.pull_request import OtherLogin, PullRequest
 from markharness_hooks.github.review_comments import keep_review_comments
-from markharness_hooks.github.sticky_comment import OtherLogin, keep_comment
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.rules import Severity
 
-
-class Wishes(NamedTuple):
-    comment: bool
-    review_comments: bool
-    login: str
-    directory: str
+_UNTOUCHED = "### ✅ Change Impact\n\nThis pull request no longer touches a requirement, test case or pinned source."
 
 
-class Remark(NamedTuple):
-    """Without a severity, a plain line of the log."""
-
-    text: str
-    severity: Severity | None = None
-
-
-def publish(event: Event, record: Record, text: str, wishes: Wishes) -> Iterator[Remark]:
+def publish(event: Event, record: Record, text: str, options: Options, log: Log) -> None:
     try:
         api = Api.from_environment()
-        number = event.pull_request or _number_for_run(api, event, record["pull_request"])
+        number = event.pull_request
+        if event.workflow_run:
+            number = _number_for_run(api, event.workflow_run, record["pull_request"])
         if number is None:
-            yield Remark("Nothing was posted: no open pull request has that head any more.")
+            log.remark("Nothing was posted: no open pull request has that head any more.")
             return
-        pull = PullRequest(api, number, record["head_commit"], wishes.login, wishes.directory)
-        if wishes.comment:
-            yield Remark(keep_comment(pull, text if record["touched"] else None))
+        pull = PullRequest(api, number, options.login, options.directory)
+        if options.comment:
+            log.remark(_keep_comment(pull, record, text))
     except OtherLogin as mismatch:
-        yield Remark(str(mismatch), Severity.WARNING)
+        log.remark(str(mismatch), Severity.WARNING)
         return
     except ApiError as error:
-        if event.name == "workflow_run":  # Posting is all that such a run is for.
+        if event.workflow_run:  # Posting is all that such a run is for.
             raise CannotCheck(f"nothing was posted: {error}", _remedy(error, event)) from None
-        yield _refusal("Nothing was posted", error, event)
+        _report_refusal("Nothing was posted", error, event, log)
+        return
+    if options.review_comments:
+        publish_review_comments(pull, event, record, log)
+
+
+def publish_review_comments(pull: PullRequest, event: Event, record: Record, log: Log) -> None:
+    # Without a verdict, nobody knows whether the pairs of earlier comments are still open.
+    if not record["impacts"]:
         return
     try:
-        # Without a verdict, nobody knows whether the pairs of earlier comments are still open.
-        if wishes.review_comments and record["impacts"]:
-            yield from map(Remark, filter(None, [keep_review_comments(pull, record, event.repository_url)]))
+        keep_review_comments(pull, record, event.repository_url, log)
     except ApiError as error:
-        yield _refusal("Review comments were not posted", error, event)
+        _report_refusal("Review comments were not posted", error, event, log)
 
 
-def _number_for_run(api: Api, event: Event, claimed: int) -> int | None:
-    """The report's own number only chooses among those that GitHub names."""
-    numbers = numbers_for_run(api, event)
-    if numbers and claimed not in numbers:
+def _keep_comment(pull: PullRequest, record: Record, text: str) -> str:
+    """Returns a line for the log."""
+    existing = pull.find_comments()
+    if not record["touched"]:
+        if not existing:
+            return "No comment: this pull request touches no knowledge."
+        text = _UNTOUCHED
+    if pull.head() != record["head_commit"]:
+        return "No comment: the pull request has a newer head, whose run will write it."
+    return pull.write_comment(text, existing)
+
+
+def _number_for_run(api: Api, run: WorkflowRun, claimed: int | None) -> int | None:
+    """The event lists no pull request from a fork. The report's own number only chooses among GitHub's."""
+    source = run.get("head_repository")
+    if source is None:
+        return None
+    owner, _, _ = source["full_name"].partition("/")
+    pulls = api.each("/pulls", PullHead, state="open", head=f"{owner}:{run['head_branch']}")
+    numbers = [pull["number"] for pull in pulls if pull["head"] == {"sha": run["head_sha"], "repo": source}]
+    if not numbers:
+        return None
+    if claimed not in numbers:
         raise CannotCheck("the report is for another pull request than its run", "upload the Action's `report` output")
-    return claimed if numbers else None
+    return claimed
 
 
-def _refusal(what: str, error: ApiError, event: Event) -> Remark:
-    expected = error.status == 403 and event.is_from_fork
-    return Remark(f"{what}: {error}; {_remedy(error, event)}.", Severity.NOTE if expected else Severity.WARNING)
+def _report_refusal(what: str, error: ApiError, event: Event, log: Log) -> None:
+    is_expected = error.status == 403 and event.is_from_fork
+    log.remark(f"{what}: {error}; {_remedy(error, event)}.", Severity.NOTE if is_expected else Severity.WARNING)
 
 
 def _remedy(error: ApiError, event: Event) -> str:

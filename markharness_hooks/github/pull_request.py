@@ -1,50 +1,74 @@
-"""One pull request on GitHub, and which of its comments are ours."""
+"""One pull request on GitHub, on which we keep exactly one comment."""
 
-from typing import Any, NamedTuple
+import posixpath
+from typing import NamedTuple
 from urllib.parse import quote
 
 from markharness_hooks.github.api import Api
-from markharness_hooks.github.event import Event
-from markharness_hooks.github.untrusted import Nullable
-from markharness_hooks.text import shortened
+from markharness_hooks.github.payloads import Comment, PullHead
+from markharness_hooks.text import quoted, shortened
 
-COMMENT = {"id": int, "user": Nullable({"login": str}), "body": Nullable(str)}
+
+class OtherLogin(Exception):
+    """The comment was made, but the next run will not find it."""
 
 
 class PullRequest(NamedTuple):
     api: Api
     number: int
-    head: str
     login: str
     # Runs for different directories keep comments of their own.
-    directory: str
+    directory: str | None
+
+    def head(self) -> str:
+        return self.api.get(f"/pulls/{self.number}", PullHead)["head"]["sha"]
 
     def marker(self, subject: str = "") -> str:
-        words = ("markharness-hooks", shortened(quote(self.directory, errors="replace"), 500), subject)
-        return f"<!-- {' '.join(filter(None, words))} -->\n"
+        words = ["markharness-hooks"]
+        if self.directory:
+            words.append(shortened(quote(posixpath.normpath(self.directory), errors="replace"), 500))
+        if subject:
+            words.append(subject)
+        return f"<!-- {' '.join(words)} -->\n"
 
-    def own(self, path: str) -> list[dict[str, Any]]:
+    def is_author_of(self, comment: Comment) -> bool:
+        user = comment.get("user")
+        return user is not None and user["login"].lower() == self.login.lower()
+
+    def is_our_comment(self, comment: Comment) -> bool:
         """Anyone can paste a marker, and a token may edit anyone's comment."""
-        return [each for each in self.api.each(path, COMMENT) if each["body"] and self.is_own(each)]
+        return self.is_author_of(comment) and text_of(comment).startswith(self.marker())
 
-    def is_own(self, comment: dict[str, Any]) -> bool:
-        return comment["user"] is not None and comment["user"]["login"].lower() == self.login.lower()
+    def find_comments(self) -> list[Comment]:
+        """Ours. There are several only if two runs for one head both found none."""
+        return list(filter(self.is_our_comment, self.api.each(f"/issues/{self.number}/comments", Comment)))
 
-    def has_moved_on(self) -> bool:
-        return bool(self.api.get(f"/pulls/{self.number}", {"head": {"sha": str}})["head"]["sha"] != self.head)
+    def write_comment(self, text: str, existing: list[Comment]) -> str:
+        """Returns a line for the log."""
+        body = (self.marker() + text).rstrip()
+        if existing:
+            first, *duplicates = existing
+            for duplicate in duplicates:
+                self.api.change("DELETE", f"/issues/comments/{duplicate['id']}")
+            if text_of(first) == body:
+                return "The comment is up to date."
+            if self.api.change("PATCH", f"/issues/comments/{first['id']}", {"body": body}):
+                return "Updated the comment."
+        path = f"/issues/{self.number}/comments"
+        made = self.api.create(path, {"body": body}, Comment, arrived=lambda: next(iter(self.find_comments()), None))
+        user = made.get("user")
+        if user and not self.is_author_of(made):
+            raise OtherLogin(
+                f"The comment was posted as {quoted(user['login'])}. "
+                "Set the `login` input to that, or each run adds one."
+            )
+        return "Posted the comment."
 
 
-def text_of(comment: dict[str, Any]) -> str:
+def text_of(comment: Comment) -> str:
+    return as_written(comment.get("body") or "")
+
+
+def as_written(body: str) -> str:
     """GitHub trims a body, and its editor saves CRLF."""
-    return str(comment["body"]).replace("\r\n", "\n").rstrip()
-
-
-def numbers_for_run(api: Api, event: Event) -> list[int]:
-    """The open pull requests whose head is the one that a workflow ran on. The event lists none from a fork."""
-    run = event.payload["workflow_run"]
-    if run["head_repository"] is None:
-        return []
-    owner = run["head_repository"]["full_name"].partition("/")[0]
-    shape = {"number": int, "head": {"sha": str, "repo": Nullable({"full_name": str})}}
-    found = api.each("/pulls", shape, state="open", head=f"{owner}:{run['head_branch']}")
-    return [each["number"] for each in found if each["head"] == {"sha": event.head, "repo": run["head_repository"]}]
+    return body.replace("\r\n", "\n").rstrip()

@@ -11,7 +11,7 @@ from markharness_hooks.model.errors import CannotCheck
 
 def relayed_record(path: str, event: Event) -> Record:
     """The report of the run that started this one. That run may have been a stranger's code."""
-    if event.payload["workflow_run"]["event"] != "pull_request":
+    if event.workflow_run is None or event.workflow_run["event"] != "pull_request":
         raise CannotCheck(
             "the run that started this one was not for a pull request",
             "give the job `if: github.event.workflow_run.event == 'pull_request'`",

@@ -7,11 +7,8 @@ from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.anchors import anchors_of
 from markharness_hooks.github.event import Event
-from markharness_hooks.github.judgement import Judgement, judge
-from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.github.judgement import Judgement
 from markharness_hooks.report.json_output import findings_record
-from markharness_hooks.runner.workspace import Workspace
 
 # The lists of an impact report that can be filled by a range that changes no file under `.markharness/`.
 _SIGNS_OF_IMPACT = (
@@ -25,19 +22,15 @@ _SIGNS_OF_IMPACT = (
 )
 
 
-def assess(workspace: Workspace, event: Event, base: str | None) -> tuple[Judgement, Record]:
-    try:
-        judgement = judge(workspace, event, base)
-    except CannotCheck as obstacle:
-        judgement = Judgement(Verdict(list(obstacle.findings), None, obstacle), event.head)
-    return judgement, findings_record(judgement.verdict) | {
+def action_report(repository: Repository, judgement: Judgement, event: Event) -> Record:
+    return findings_record(judgement.verdict) | {
         "record_kind": "action_report",
         "producer": PRODUCER,
         "head_commit": judgement.head,
         "pull_request": event.pull_request,
-        "touched": _touches_anything(workspace.repository, judgement),
+        "touched": _touches_anything(repository, judgement),
         "impacts": list(judgement.impacts),
-        "anchors": anchors_of(workspace.repository, judgement.impacts) if event.pull_request else [],
+        "anchors": anchors_of(repository, judgement.impacts) if event.pull_request else [],
         "verification": None,
         "verification_error": None,
     }

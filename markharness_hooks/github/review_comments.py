@@ -1,22 +1,26 @@
 """Review comments on the changed lines of whatever has open pairs."""
 
 import re
-from typing import Any
 
 from markharness_hooks.analysis.impact import Record
+from markharness_hooks.github.api import ApiError
+from markharness_hooks.github.job import Log
+from markharness_hooks.github.payloads import Anything, Comment
 from markharness_hooks.github.pull_request import PullRequest, text_of
 from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, subjects_of
+from markharness_hooks.model.payloads.action import Anchor
 from markharness_hooks.report.impact.markdown import Room, markdown_filters
 from markharness_hooks.report.markdown import Links
 from markharness_hooks.report.templating import render_template
-from markharness_hooks.text import counted
+from markharness_hooks.rules import Severity
+from markharness_hooks.text import counted, listed
 
 _MOST_PAIRS = 10
-_KEY = re.compile(r"<!-- .* ([0-9a-f]{16}) -->\n")
+_MARKER = re.compile(r"<!-- .* (?P<key>[0-9a-f]{16}) -->\n")
+_UNPROCESSABLE = 422
 
 
-def keep_review_comments(pull: PullRequest, record: Record, repository_url: str | None) -> str | None:
-    """Returns a line for the log, if anything was written."""
+def keep_review_comments(pull: PullRequest, record: Record, repository_url: str | None, log: Log) -> None:
     subjects = {subject.key: subject for subject in subjects_of(record["impacts"])}
     # Without a head there are no links to files, which would change the text on every push.
     filters = markdown_filters(Links(repository_url), Room())
@@ -26,31 +30,59 @@ def keep_review_comments(pull: PullRequest, record: Record, repository_url: str 
         return (pull.marker(key) + render_template("review_comment.md.j2", context, filters)).rstrip()
 
     existing = _existing(pull)
-    edits = {each["id"]: text for key, each in existing.items() if (text := body(key)) != text_of(each)}
+    bodies = {key: body(key) for key in existing}
+    outdated = [key for key, comment in existing.items() if text_of(comment) != bodies[key]]
     still_open = {key for key, subject in subjects.items() if subject.open}
-    anchors = {each["key"]: each for each in record["anchors"] if each["key"] in still_open - existing.keys()}
-    new = list(anchors.values())[: max(0, MOST_REVIEW_COMMENTS - len(still_open & existing.keys()))]
-    if not (edits or new) or pull.has_moved_on():
-        return None
-    for comment_id, text in edits.items():
-        pull.api.change("PATCH", f"/pulls/comments/{comment_id}", {"body": text})
-    if new:
-        review = {
-            "commit_id": pull.head,
-            "event": "COMMENT",
-            "body": f"Change Impact: open pairs in {counted(len(still_open), 'place')}.",
-            "comments": [
-                {name: each[name] for name in ("path", "side", "line")} | {"body": body(each["key"])} for each in new
-            ],
-        }
-        path = f"/pulls/{pull.number}/reviews"
-        pull.api.create(path, review, {}, arrived=lambda: _existing(pull).get(new[0]["key"]))
-    return f"Review comments: {len(new)} posted, {len(edits)} updated."
+    anchors = {anchor["key"]: anchor for anchor in record["anchors"] if anchor["key"] in still_open - existing.keys()}
+    room = max(0, MOST_REVIEW_COMMENTS - len(still_open & existing.keys()))
+    new = list(anchors.values())[:room]
+    if not (outdated or new) or pull.head() != record["head_commit"]:
+        return
+    for key in outdated:
+        pull.api.change("PATCH", f"/pulls/comments/{existing[key]['id']}", {"body": bodies[key]})
+    bodies |= {anchor["key"]: body(anchor["key"]) for anchor in new}
+    review = {
+        "commit_id": record["head_commit"],
+        "event": "COMMENT",
+        "body": f"Change Impact: open pairs in {counted(len(still_open), 'place')}.",
+    }
+    refused = _post(pull, review, new, bodies) if new else []
+    log.remark(f"Review comments: {len(new) - len(refused)} posted, {len(outdated)} updated.")
+    if refused:
+        paths = listed(dict.fromkeys(anchor["path"] for anchor, _ in refused))
+        _, error = refused[0]
+        log.remark(f"Review comments were not posted on {paths}: {error}.", Severity.WARNING)
 
 
-def _existing(pull: PullRequest) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
-    for comment in pull.own(f"/pulls/{pull.number}/comments"):
-        if (marker := _KEY.match(text_of(comment))) and marker[0] == pull.marker(marker[1]):
-            found.setdefault(marker[1], comment)
+def _post(
+    pull: PullRequest, review: dict[str, str], anchors: list[Anchor], bodies: dict[str, str]
+) -> list[tuple[Anchor, ApiError]]:
+    """Returns those that were refused. GitHub refuses a whole review for one line, and does not say for which."""
+    comments = [
+        {"path": anchor["path"], "side": anchor["side"], "line": anchor["line"], "body": bodies[anchor["key"]]}
+        for anchor in anchors
+    ]
+    try:
+        pull.api.create(
+            f"/pulls/{pull.number}/reviews",
+            {**review, "comments": comments},
+            Anything,
+            arrived=lambda: _existing(pull).get(anchors[0]["key"]),
+        )
+    except ApiError as error:
+        if error.status != _UNPROCESSABLE:
+            raise
+        if len(anchors) == 1:
+            return [(anchors[0], error)]
+        half = len(anchors) // 2
+        return _post(pull, review, anchors[:half], bodies) + _post(pull, review, anchors[half:], bodies)
+    return []
+
+
+def _existing(pull: PullRequest) -> dict[str, Comment]:
+    found: dict[str, Comment] = {}
+    for comment in pull.api.each(f"/pulls/{pull.number}/comments", Comment):
+        marker = _MARKER.match(text_of(comment))
+        if marker and pull.is_author_of(comment) and marker.group() == pull.marker(marker["key"]):
+            found.setdefault(marker["key"], comment)
     return found

@@ -37,7 +37,8 @@ class FakeGitHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.origin = origin
-        self.head = None
+        self.head = "0" * 40
+        self.refused_paths = set()
         self.head_repository = REPOSITORY
         self.login = BOT
         self.read_only = False
@@ -100,6 +101,7 @@ class FakeGitHub(ThreadingHTTPServer):
 
     def _review(self, sent):
         lines = self._lines_in_diff(sent["commit_id"])
+        lines = {(path, side, line) for path, side, line in lines if path not in self.refused_paths}
         if any((each["path"], each["side"], each["line"]) not in lines for each in sent["comments"]):
             return 422, {"message": "Unprocessable Entity", "errors": ["Line could not be resolved"]}
         if sent.get("event") == "COMMENT" and sent.get("body"):

@@ -5,6 +5,7 @@ import urllib3
 
 from markharness_hooks.github import api as client
 from markharness_hooks.github.api import Api, ApiError
+from markharness_hooks.github.payloads import Anything, Comment, PullHead
 from tests.github.fake_github import REPOSITORY, TOKEN, FakeGitHub, Problem
 
 
@@ -20,7 +21,7 @@ def api(github, waits):
 
 
 def post(api):
-    return api.create("/issues/7/comments", {"body": "Hello"}, {"id": int}, arrived=lambda: None)
+    return api.create("/issues/7/comments", {"body": "Hello"}, Comment, arrived=lambda: None)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def post(api):
 def test_it_waits_as_told_and_goes_on(api, github, waits, monkeypatch, problems, expected):
     monkeypatch.setattr(client, "time", lambda: 1000)
     github.problems += problems
-    assert api.get("/pulls/7", {"number": int}) == {"number": 7}
+    assert api.get("/pulls/7", PullHead)["number"] == 7
     assert waits == expected
 
 
@@ -53,7 +54,7 @@ def test_it_waits_as_told_and_goes_on(api, github, waits, monkeypatch, problems,
 def test_it_gives_up_in_time(api, github, problem, requests, cause):
     github.problems += [problem] * 10
     with pytest.raises(ApiError, match=cause):
-        api.get("/pulls/7", {"number": int})
+        api.get("/pulls/7", PullHead)
     assert len(github.requests) == requests
 
 
@@ -61,7 +62,7 @@ def test_a_silent_server_times_out(api, github, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT", urllib3.Timeout(connect=10, read=0.05))
     github.problems += [Problem("", "hang")] * 4
     with pytest.raises(ApiError, match="ReadTimeoutError"):
-        api.get("/pulls/7", {})
+        api.get("/pulls/7", Anything)
 
 
 def test_writes_are_a_second_apart(api, waits, monkeypatch):
@@ -86,18 +87,18 @@ def test_neither_a_redirect_nor_a_next_page_takes_the_token_elsewhere(api, githu
             github.add_comment("Hello", "someone")
         monkeypatch.setattr(github, "url", elsewhere.url)
         with pytest.raises(ApiError, match="goes nowhere else"):
-            list(api.each("/issues/7/comments", {}))
+            list(api.each("/issues/7/comments", Anything))
         assert elsewhere.requests == []
 
 
 def test_a_token_that_the_server_repeats_is_hidden(github):
     with pytest.raises(ApiError, match=r"401 \(Bad credentials: Bearer \*\*\*\)"):
-        Api(f"{github.url}/api/v3", REPOSITORY, "expired").get("/pulls/7", {})
+        Api(f"{github.url}/api/v3", REPOSITORY, "expired").get("/pulls/7", Anything)
 
 
 def test_https_goes_through_the_runners_proxy(github, waits, monkeypatch):
     monkeypatch.setenv("no_proxy", "other.example")
     monkeypatch.setenv("https_proxy", github.url)
     with FakeGitHub() as behind, pytest.raises(ApiError, match="ProxyError"):
-        Api(behind.url.replace("http", "https"), REPOSITORY, TOKEN).get("/pulls/7", {})
+        Api(behind.url.replace("http", "https"), REPOSITORY, TOKEN).get("/pulls/7", Anything)
     assert github.requests[0].startswith("CONNECT")

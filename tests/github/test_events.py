@@ -111,6 +111,58 @@ def test_a_push_is_compared_as_the_pre_push_hook_would(job, shop):
     assert "after a force push" in forced.err
 
 
+def test_a_push_to_main_is_judged_by_what_it_adds_whatever_the_configured_base(job, shop):
+    shop.write("CONFIG", "base: work\n")
+    before = shop.commit()
+    change_case(shop)
+    assert job.push("main", before, shop.commit()).code == 1
+
+
+@pytest.fixture
+def reused(job, shop):
+    """A clone whose `origin/main` is from before `main` changed the case. The pull request changes the requirement."""
+    stale = shop.git("rev-parse", "main")
+    change_case(shop, "A"), change_case(shop, "B")
+    shop.git("branch", "--force", "main", shop.commit())
+    change_requirement(shop), shop.commit()
+    job.check_out("work")
+    job.checkout.git("fetch", "--quiet", "--unshallow", "origin", "work")
+    job.checkout.git("update-ref", "refs/remotes/origin/main", stale)
+    return job
+
+
+@pytest.mark.parametrize("arguments", [(), ("--base", "main"), ("--base", "origin/main")])
+def test_a_reused_clone_gives_the_verdict_of_a_fresh_one(reused, shop, arguments):
+    assert reused.pull_request(*arguments).code == 1
+    assert reused.push("work", ZEROS, shop.git("rev-parse", "work"), *arguments).code == 1
+
+
+def test_a_base_that_could_not_be_verified_is_used_with_a_warning(reused):
+    reused.github.serves_git = False
+    result = reused.pull_request()
+    assert result.code == 0
+    assert all("which may be old" in text for text in (result.out, reused.summary))
+
+
+@pytest.mark.parametrize("name", ["workflow_dispatch", "schedule", "release"])
+def test_an_event_about_one_commit_needs_only_a_base(demo, name):
+    demo.check_out("work")
+    assert demo.run(name, {}, "--base", "main").code == 1
+    assert demo.outputs["unconfirmed"] == "2"
+    without = demo.run(name, {})
+    assert (without.code, "the `base` input" in without.err) == (2, True)
+    assert demo.github.requests == []
+
+
+def test_only_the_jobs_own_workspace_is_trusted(demo):
+    demo.check_out()
+    demo.variables |= {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GITHUB_WORKSPACE": str(demo.folder / "elsewhere")}
+    assert "dubious ownership" in demo.pull_request().err
+    for workspace in (demo.checkout.path, demo.checkout.path.parent):
+        demo.variables["GITHUB_WORKSPACE"] = str(workspace)
+        assert demo.pull_request().code == 1
+
+
 @pytest.mark.parametrize(
     ("name", "event", "cause"),
     [

@@ -62,10 +62,17 @@ def test_a_changed_procedure_is_commented_in_its_behavior(job, shop):
 
 
 def test_a_refused_review_does_not_cost_the_comment(demo, github):
-    github.problems.append(Problem("POST .*/reviews", 422, message="Line must be part of the diff"))
+    github.problems.append(Problem("POST .*/reviews", 400))
     result = demo.pull_request()
-    assert "Review comments were not posted: GitHub answered 422" in result.out
+    assert "Review comments were not posted: GitHub answered 400" in result.out
     assert (result.code, len(github.comments), github.review_comments) == (1, 1, [])
+
+
+def test_a_refused_file_does_not_cost_the_other_review_comments(demo, github):
+    github.refused_paths.add(SHOP["R"])
+    result = demo.pull_request()
+    assert f"Review comments were not posted on `{SHOP['R']}`: GitHub answered 422" in result.out
+    assert len(github.review_comments) == 2
 
 
 def test_without_a_verdict_earlier_comments_stay_open(demo, github):

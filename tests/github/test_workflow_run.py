@@ -92,7 +92,7 @@ def test_every_value_is_either_refused_or_stays_text(report):
             conformed(report, ACTION_REPORT)
         except Unusable:
             holder[key] = kept
-    event = Event("pull_request", {"pull_request": {"head": {"repo": None}}}, "o/r", "https://github.example", None)
+    event = Event("pull_request", "o/r", "https://github.example", is_from_fork=True)
     for record in (report, report | {"impacts": []}, report | {"unchecked": None}):
         comment = texts_of(record, event).comment
         assert "@octocat" in comment
