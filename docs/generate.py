@@ -5,6 +5,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Literal, NotRequired, Union, get_args, get_origin, is_typeddict
 
+from markharness_hooks.checks import CHECKS, rules_of
 from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
 from markharness_hooks.formats.knowledge.shapes import ListOf, MapOf, Record
 from markharness_hooks.model.payloads import (
@@ -20,7 +21,6 @@ from markharness_hooks.model.payloads import (
 )
 from markharness_hooks.model.payloads.common import Constraint
 from markharness_hooks.report.findings.explanations import rule_texts
-from markharness_hooks.rules import RULES_BY_CHECK
 from markharness_hooks.text import collapsed
 
 DOCS = Path(__file__).parent
@@ -47,7 +47,8 @@ _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
 def rules():
-    for check, severities in RULES_BY_CHECK.items():
+    for check in CHECKS:
+        severities = {rule.id: rule.severity for rule in rules_of(check).values()}
         yield f"\n## `{check}`\n"
         for rule, severity in severities.items():
             yield f"\n### {rule}\n\n*{severity.capitalize()}.* {rule_texts()[rule]}\n"

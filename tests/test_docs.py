@@ -9,10 +9,10 @@ import yaml
 
 from fixtures.repo import FIXTURES
 from markharness_hooks import __version__
+from markharness_hooks.checks import all_rules
 from markharness_hooks.cli.parser import COMMANDS
 from markharness_hooks.project.config_schema import SCHEMA, parse_config
 from markharness_hooks.report.findings.explanations import rule_texts
-from markharness_hooks.rules import RULES
 from tests.support.automation import documented
 
 ROOT = FIXTURES.parent
@@ -24,7 +24,7 @@ def read(path):
 
 
 def test_the_generated_pages_are_current():
-    assert list(rule_texts()) == list(RULES)
+    assert sorted(rule_texts()) == sorted(all_rules())
     for path, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["pages"]():
         assert read(path) == text, "run `make docs`"
 

@@ -1,14 +1,20 @@
-"""The state of every requirement-and-case pair that has a changed side."""
+"""The state of every requirement-and-case pair that has a changed side, and how grave it is."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
-from markharness_hooks.analysis.changes import Change, Comparison, T
+from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import Confirmation
-from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.changes import Change
+from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.model.rules import Severity, is_above_note, milder, severity_from
 from markharness_hooks.project.snapshot import Snapshot
+
+_Thing = TypeVar("_Thing", Requirement, Case)
 
 
 class State(StrEnum):
@@ -17,12 +23,24 @@ class State(StrEnum):
     CONFIRMED = "confirmed"
 
 
-class Side(NamedTuple):
-    """Which merge base something differs from, and how."""
+class Concern(StrEnum):
+    """Why a pair is open. Each value is the id of the `alignment` rule that reports it."""
+
+    UNCONFIRMED = "unconfirmed-pair"
+    NEW_CASE = "new-case"
+    BOTH_CHANGED = "followed-up-pair"
+    BOTH_NEW = "new-pairs"
+    OTHER_CASE_CHANGED = "partly-followed-up"
+    CASE_ONLY = "case-only"
+
+
+class Side(NamedTuple, Generic[_Thing]):
+    """Which merge base a requirement or a case differs from, and how."""
 
     comparison: Comparison
-    before: Entity | Case | None
+    before: _Thing | None
     in_doubt: bool
+    text_from: _Thing | None
 
     @property
     def is_new(self) -> bool:
@@ -30,18 +48,31 @@ class Side(NamedTuple):
 
 
 class Pair(NamedTuple):
-    requirement: Entity
+    requirement: Requirement
     case: Case
     state: State
-    requirement_change: Side | None
-    case_change: Side | None
+    requirement_change: Side[Requirement] | None
+    case_change: Side[Case] | None
     confirmed_by: Confirmation | None
     last_void: Confirmation | None
+    concern: Concern | None = None  # None once it is confirmed.
+    severity: Severity | None = None  # Under the project's settings. None if it is confirmed, or its rule is off.
 
     @property
-    def is_new_on_both_sides(self) -> bool:
-        sides = (self.requirement_change, self.case_change)
-        return self.state is State.FOLLOWED_UP and all(side and side.is_new for side in sides)
+    def key(self) -> tuple[str | None, str | None]:
+        """What a review of it is bound to."""
+        return self.requirement.identity, self.case.identity
+
+    @property
+    def is_minor(self) -> bool:
+        """Open, but at note level: it fails nothing, and is offered for review only when it is chosen."""
+        if self.concern is None:
+            return False
+        return self.concern is Concern.CASE_ONLY or (self.case.is_tracked and not is_above_note(self.severity))
+
+    @property
+    def needs_review(self) -> bool:
+        return self.concern is not None and not self.is_minor
 
 
 class Alignment:
@@ -54,58 +85,112 @@ class Alignment:
         self.confirmations = list(confirmations)
         self.changed_requirements, self._requirement_sides = _changed((c, c.requirements) for c in comparisons)
         self.changed_cases, self._case_sides = _changed((c, c.cases) for c in comparisons)
-        by_pair: dict[tuple[str | None, ...], list[Confirmation]] = defaultdict(list)
+        self._confirmations_by_pair: dict[tuple[str | None, str | None], list[Confirmation]] = defaultdict(list)
         for confirmation in self.confirmations:
-            by_pair[confirmation.review[:2]].append(confirmation)
-        linked = list(project.pairs_of_requirements(self.changed_requirements))
-        linked += [
-            pair for pair in project.pairs_of_cases(self.changed_cases) if pair[0].path not in self._requirement_sides
-        ]
-        linked.sort(key=lambda pair: (pair[0].id, pair[1].id))
-        self.pairs = [self._pair(r, case, by_pair.get((r.uid, case.scenario.uid), [])) for r, case in linked]
+            for key in confirmation.pair_keys:
+                self._confirmations_by_pair[key].append(confirmation)
 
-    def requirement_change(self, requirement: Entity) -> Side | None:
-        return next(iter(self._requirement_sides.get(requirement.path, ())), None)
+        linked = project.pairs_of_requirements(self.changed_requirements)
+        for requirement, case in project.pairs_of_cases(self.changed_cases):
+            if requirement.address not in self._requirement_sides:
+                linked.append((requirement, case))
+        pairs = [self._pair(requirement, case) for requirement, case in linked]
+        pairs.sort(key=lambda pair: (pair.requirement.id, pair.case.id))
+        self._with_changed_case = {pair.requirement.address for pair in pairs if _surely_both_changed(pair)}
+        self.pairs = [self._judged(pair) for pair in pairs]
 
-    def case_change(self, case: Case) -> Side | None:
-        return next(iter(self._case_sides.get(case.path, ())), None)
+    def requirement_change(self, requirement: Requirement) -> Side[Requirement] | None:
+        sides = self._requirement_sides.get(requirement.address)
+        return sides[0] if sides else None
 
-    def _pair(self, requirement: Entity, case: Case, confirmations: list[Confirmation]) -> Pair:
-        standing = void = None
-        for each in confirmations:
-            standing, void = (standing, each) if each.voided_by else (each, void)
-        requirement_sides = self._requirement_sides.get(requirement.path, ())
-        case_sides = self._case_sides.get(case.path, ())
+    def case_change(self, case: Case) -> Side[Case] | None:
+        sides = self._case_sides.get(case.address)
+        return sides[0] if sides else None
+
+    def _pair(self, requirement: Requirement, case: Case) -> Pair:
+        standing = last_void = None
+        for confirmation in self._confirmations_by_pair.get((requirement.identity, case.identity), ()):
+            if confirmation.voided_by:
+                last_void = confirmation
+            elif confirmation.is_of(requirement, case):
+                standing = confirmation
         if standing:
             state = State.CONFIRMED
-        elif requirement_sides and case_sides and _changed_together(requirement_sides, case_sides):
+        elif self._changed_together(requirement, case):
             state = State.FOLLOWED_UP
         else:
             state = State.UNCONFIRMED
-        sides = requirement_sides[0] if requirement_sides else None, case_sides[0] if case_sides else None
-        return Pair(requirement, case, state, *sides, standing, void)
+        requirement_change, case_change = self.requirement_change(requirement), self.case_change(case)
+        return Pair(requirement, case, state, requirement_change, case_change, standing, last_void)
+
+    def _changed_together(self, requirement: Requirement, case: Case) -> bool:
+        """Whether both surely differ from the same merge base."""
+        for one in self._requirement_sides.get(requirement.address, ()):
+            for other in self._case_sides.get(case.address, ()):
+                if one.comparison is other.comparison and not one.in_doubt and not other.in_doubt:
+                    return True
+        return False
+
+    def _judged(self, pair: Pair) -> Pair:
+        if pair.state is State.CONFIRMED:
+            return pair
+        if pair.requirement_change is None:
+            concern, severity = self._only_the_case_changed(pair)
+        else:
+            concern = self._concern_of_changed_requirement(pair, pair.requirement_change)
+            severity = self.project.severity_of(concern)
+        return pair._replace(concern=concern, severity=severity)
+
+    def _concern_of_changed_requirement(self, pair: Pair, change: Side[Requirement]) -> Concern:
+        if pair.state is State.FOLLOWED_UP:
+            if change.is_new and pair.case_change and pair.case_change.is_new:
+                return Concern.BOTH_NEW
+            return Concern.BOTH_CHANGED
+        if pair.case.is_tracked and not change.in_doubt:
+            address = pair.requirement.address
+            if address in self._with_changed_case or address in self._with_added_link:
+                return Concern.OTHER_CASE_CHANGED
+        return Concern.UNCONFIRMED
+
+    def _only_the_case_changed(self, pair: Pair) -> tuple[Concern, Severity | None]:
+        is_new = pair.case_change is not None and pair.case_change.is_new
+        concern = Concern.NEW_CASE if is_new else Concern.UNCONFIRMED
+        setting = self.project.config.case_only
+        if setting is None and not pair.case.is_tracked:
+            return concern, self.project.severity_of(concern)
+        severity = severity_from(setting or Severity.NOTE)
+        if severity is None:
+            return Concern.CASE_ONLY, None
+        if severity is Severity.NOTE:
+            return Concern.CASE_ONLY, self.project.severity_of(Concern.CASE_ONLY)
+        if is_new:  # To add a test is never graver than its own rule says.
+            own = self.project.severity_of(concern)
+            return concern, own and milder(own, severity)
+        return concern, severity
+
+    @cached_property
+    def _with_added_link(self) -> set[str]:
+        """To link an existing test to a requirement adds a case to it."""
+        return {link.requirement.address for comparison in self.comparisons for link in comparison.added_links}
 
 
-def _changed_together(requirement_sides: Sequence[Side], case_sides: Sequence[Side]) -> bool:
-    """Whether both surely differ from the same merge base."""
-    return any(
-        one.comparison is other.comparison and not (one.in_doubt or other.in_doubt)
-        for one in requirement_sides
-        for other in case_sides
-    )
+def _surely_both_changed(pair: Pair) -> bool:
+    if pair.state is State.CONFIRMED:
+        return bool(pair.requirement_change and pair.case_change and not pair.case_change.in_doubt)
+    return pair.state is State.FOLLOWED_UP
 
 
-def _changed(changes: Iterable[tuple[Comparison, list[Change[T]]]]) -> tuple[list[T], dict[str, list[Side]]]:
-    """What exists at head and differs from any merge base; and by path, how. An edit comes before "new"."""
-    things: dict[str, T] = {}
-    sides: dict[str, list[Side]] = {}
-    for comparison, of_one_base in changes:
-        for before, after, differs, in_doubt in of_one_base:
-            if after and differs:
-                things[after.path] = after
-                found = sides.setdefault(after.path, [])
-                found.insert(
-                    0 if before and found and found[0].is_new else len(found),
-                    Side(comparison, before, in_doubt),
-                )
+def _changed(
+    changes_by_comparison: Iterable[tuple[Comparison, list[Change[_Thing]]]],
+) -> tuple[list[_Thing], dict[str, list[Side[_Thing]]]]:
+    """What exists at head and differs from any merge base; and by address, how. An edit comes before "new"."""
+    things: dict[str, _Thing] = {}
+    sides: dict[str, list[Side[_Thing]]] = {}
+    for comparison, changes in changes_by_comparison:
+        for change in changes:
+            if change.after and change.differs:
+                things[change.after.address] = change.after
+                found = sides.setdefault(change.after.address, [])
+                found.append(Side(comparison, change.before, change.in_doubt, change.text_from))
+                found.sort(key=lambda side: side.is_new)
     return sorted(things.values(), key=lambda thing: thing.id), sides

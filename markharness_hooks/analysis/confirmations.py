@@ -1,13 +1,16 @@
 """Follows each trailer of a range through the commits after it, to see whether it still stands."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
 from markharness_hooks.formats.trailers import Message, Trailer, Uncounted
-from markharness_hooks.git.ranges import Commit
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.history import Commit
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.text import abbreviated
 
 
@@ -15,7 +18,8 @@ class CommitFacts(NamedTuple):
     """All that alignment needs of one commit. It never depends on the range, so it can be cached."""
 
     outcomes: Sequence[Outcome]  # One for each trailer.
-    changed_uids: Sequence[Collection[str]]  # One collection for each parent.
+    changed: Sequence[Collection[str]]  # For each parent, the identities whose content differs from it.
+    renamed: Sequence[Mapping[str, str]]  # For each parent, the identities that gave way to others.
     unreadable: Mapping[str, str]  # The files that it broke, each with the cause.
 
 
@@ -23,9 +27,17 @@ class Confirmation(NamedTuple):
     commit: Commit
     trailer: Trailer
     review: Review
+    # The identities that the pair may have by the end of the range: those of the review, and any after a rename.
+    pair_keys: Sequence[tuple[str, str]]
     # The first commit that changed a side. For a seal that does not fit, it is the trailer's own.
     voided_by: Commit | None = None
     void_reason: str | None = None
+
+    def is_of(self, requirement: Requirement, case: Case) -> bool:
+        """For a pair with one of `pair_keys`. A tracked name can pass to other text, which a UID cannot."""
+        if not case.is_tracked:
+            return True
+        return (requirement.digest, case.digest) == (self.review.requirement_digest, self.review.case_digest)
 
 
 class Rejected(NamedTuple):
@@ -43,12 +55,13 @@ class Ledger(NamedTuple):
 
 
 def commit_facts(message: Message, with_parents: Sequence[Comparison]) -> CommitFacts:
-    changed = [comparison.changed_uids() for comparison in with_parents]
+    changed = [comparison.changed_identities() for comparison in with_parents]
     own_changes = set(changed[0]) if len(with_parents) == 1 else ()
     first = with_parents[0]
     return CommitFacts(
         [resolve(trailer, first.after, own_changes) for trailer in message.trailers],
         changed,
+        [comparison.renamed_identities() for comparison in with_parents],
         {
             path: problem.message
             for path, problem in first.unreadable_after.items()
@@ -78,9 +91,11 @@ def ledger_of(
             elif seal_required and not trailer.seal:
                 ledger.rejected.append(Rejected(commit, trailer, UNSEALED))
             elif is_broken_seal(trailer, outcome):
-                ledger.confirmations.append(Confirmation(commit, trailer, outcome, commit, BROKEN_SEAL))
+                ledger.confirmations.append(
+                    Confirmation(commit, trailer, outcome, [outcome.pair_key], commit, BROKEN_SEAL)
+                )
             else:
-                ledger.confirmations.append(Confirmation(commit, trailer, outcome, *later.first(commit, outcome)))
+                ledger.confirmations.append(later.follow(commit, trailer, outcome))
     return ledger
 
 
@@ -95,33 +110,62 @@ def is_broken_seal(trailer: Trailer, review: Review) -> bool:
     return trailer.seal is not None and trailer.seal != review.seal
 
 
+class _Step(NamedTuple):
+    """From a parent to its child."""
+
+    order: int
+    child: Commit
+    follows: int  # The bits of the trailer commits that the parent is or descends from.
+
+
 class _LaterChanges:
     """A side keeps its content in every descendant exactly if no parent-to-child step among them changes it."""
 
     def __init__(self, commits: Sequence[Commit], facts: Mapping[str, CommitFacts]) -> None:
-        self._bit: dict[str, int] = {}
-        # For each UID, the steps that change it: the child, and the trailer commits that its parent is or follows.
-        self._steps: dict[str, list[tuple[int, Commit, int]]] = defaultdict(list)
+        self._bits: dict[str, int] = {}
+        self._changes: dict[str, list[_Step]] = defaultdict(list)
+        self._renames: dict[str, list[tuple[_Step, str]]] = defaultdict(list)
         follows: dict[str, int] = {}
         for order, commit in enumerate(commits):
-            mask = 0
-            if facts[commit.id].outcomes:
-                mask = self._bit[commit.id] = 1 << len(self._bit)
-            for parent, uids in zip(commit.parents, facts[commit.id].changed_uids, strict=False):
-                if inherited := follows.get(parent):
-                    mask |= inherited
-                    for uid in uids:
-                        self._steps[uid].append((order, commit, inherited))
-            follows[commit.id] = mask
+            own = facts[commit.id]
+            follows[commit.id] = 0
+            if own.outcomes:
+                follows[commit.id] = self._bits[commit.id] = 1 << len(self._bits)
+            for parent, changed, renamed in zip(commit.parents, own.changed, own.renamed, strict=False):
+                step = _Step(order, commit, follows.get(parent, 0))
+                if not step.follows:
+                    continue
+                follows[commit.id] |= step.follows
+                for identity in changed:
+                    self._changes[identity].append(step)
+                for identity, new_identity in renamed.items():
+                    self._renames[identity].append((step, new_identity))
 
-    def first(self, commit: Commit, review: Review) -> tuple[Commit | None, str | None]:
-        bit = self._bit[commit.id]
-        found = []
-        for side, uid in (("requirement", review.requirement_uid), ("case", review.scenario_uid)):
-            steps = (step for step in self._steps.get(uid, ()) if step[2] & bit)
-            if step := next(steps, None):
-                found.append((step[0], side, step[1]))
-        if not found:
-            return None, None
-        _, side, voiding = min(found)
-        return voiding, f"the {side} changed in {abbreviated(voiding.id)}"
+    def follow(self, commit: Commit, trailer: Trailer, review: Review) -> Confirmation:
+        bit = self._bits[commit.id]
+        requirements = self._aliases(review.requirement_identity, bit)
+        cases = self._aliases(review.case_identity, bit)
+        confirmation = Confirmation(commit, trailer, review, list(product(requirements, cases)))
+        changes = [(step, "case") for step in self._first_changes(cases, bit)]
+        changes += [(step, "requirement") for step in self._first_changes(requirements, bit)]
+        if not changes:
+            return confirmation
+        step, side = min(changes, key=lambda change: change[0].order)
+        return confirmation._replace(
+            voided_by=step.child, void_reason=f"the {side} changed in {abbreviated(step.child.id)}"
+        )
+
+    def _aliases(self, identity: str, bit: int) -> list[str]:
+        aliases = [identity]
+        for alias in aliases:  # It grows as we go.
+            for step, new_identity in self._renames.get(alias, ()):
+                if step.follows & bit and new_identity not in aliases:
+                    aliases.append(new_identity)
+        return aliases
+
+    def _first_changes(self, identities: list[str], bit: int) -> Iterator[_Step]:
+        for identity in identities:
+            for step in self._changes.get(identity, ()):
+                if step.follows & bit:
+                    yield step
+                    break

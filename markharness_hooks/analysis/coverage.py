@@ -1,81 +1,111 @@
 """The Release Coverage report as plain values: its JSON, and what every other format is rendered from."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import PRODUCER, Record
-from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import Binding, bindings_of, reference_status, scope_of
 from markharness_hooks.project.snapshot import Snapshot
 
 # Goes up when the same commit can get another report.
-RULE_VERSION = 1
+RULE_VERSION = 2
 
-# A feature that contributes to a requirement, with its cases for that requirement.
-_Contribution = tuple[Entity, list[Case]]
+
+class Coverage(NamedTuple):
+    """What covers one requirement. Both lists are sorted by id."""
+
+    requirement: Requirement
+    features: list[Entity]
+    cases: list[Case]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.features and not self.cases
+
+    @property
+    def features_without_case(self) -> list[Entity]:
+        covering = {case.feature_id for case in self.cases}
+        return [feature for feature in self.features if feature.id not in covering]
 
 
 class Selection(NamedTuple):
     """What to report on. None stands for everything."""
 
-    requirements: Sequence[Entity] | None = None
+    requirements: Sequence[Requirement] | None = None
     feature_ids: Sequence[str] | None = None
     axis: str | None = None
 
     def holds(self, case: Case) -> bool:
-        return self._holds(case.feature, case.axes if self.axis else ())
+        return self._holds(case.feature_id, case.axes if self.axis else ())
 
-    def narrowed(self, contributions: list[_Contribution]) -> list[_Contribution]:
-        kept = ((feature, [case for case in cases if self.holds(case)], cases) for feature, cases in contributions)
-        # A feature whose cases are merely out of view must not look like a gap.
-        return [
-            (feature, cases)
-            for feature, cases, everything in kept
-            if cases or (not everything and self._holds(feature, feature.fields.get("axis", ())))
-        ]
+    def narrowed(self, coverage: Coverage) -> Coverage:
+        """A feature whose cases are merely out of view is left out, or it would look like a gap."""
+        cases = [case for case in coverage.cases if self.holds(case)]
+        in_view = {case.feature_id for case in cases}
+        for feature in coverage.features_without_case:
+            if self._holds(feature.id, feature.fields.get("axis", ())):
+                in_view.add(feature.id)
+        features = [feature for feature in coverage.features if feature.id in in_view]
+        return Coverage(coverage.requirement, features, cases)
 
-    def wants_bare(self, requirement: Entity) -> bool:
-        """Whether a requirement that no feature contributes to is in view."""
-        return self.feature_ids is None and self.axis in (None, *requirement.fields["axis"])
+    def wants_uncovered(self, requirement: Requirement) -> bool:
+        """Whether a requirement with no feature and no case is in view."""
+        return self._holds(None, requirement.axes)
 
-    def _holds(self, feature: Entity, axes: Sequence[str]) -> bool:
-        return (self.feature_ids is None or feature.id in self.feature_ids) and self.axis in (None, *axes)
+    def _holds(self, feature_id: str | None, axes: Sequence[str]) -> bool:
+        if self.feature_ids is not None and feature_id not in self.feature_ids:
+            return False
+        return self.axis is None or self.axis in axes
+
+
+def coverage_of(project: Snapshot, requirements: Sequence[Requirement]) -> Iterator[Coverage]:
+    features = project.features_of(requirements)
+    cases = defaultdict(list)
+    for requirement, case in project.pairs_of_requirements(requirements):
+        cases[requirement.address].append(case)
+    for requirement in requirements:
+        own_cases = sorted(cases[requirement.address], key=lambda case: case.id)
+        yield Coverage(requirement, features.get(requirement.address, []), own_cases)
 
 
 def gaps_of(project: Snapshot) -> list[Record]:
     """Each has `kind` and `requirement_id`, and `feature_id` if the kind is `feature_has_no_case`."""
-    contributions = _contributions(project)
-    return [gap for each in project.requirements() for gap in _gaps(each, contributions.get(each.uid, []))]
+    return [gap for coverage in coverage_of(project, project.requirements()) for gap in _gaps(coverage)]
 
 
 def coverage_report(project: Snapshot, commit: str, selection: Selection, release_id: str | None) -> Record:
     bindings = bindings_of(project)
     scope = None if release_id is None else scope_of(project, release_id)
     chosen = None if scope is None else set(scope)
-    contributions = _contributions(project)
 
-    def case_records(cases: Iterator[Case]) -> list[Record]:
-        return [_case(project, case, bindings, chosen) for case in sorted(cases, key=lambda case: case.id)]
+    def case_records(cases: Iterable[Case]) -> list[Record]:
+        return [_case(project, case, bindings, chosen) for case in cases]
 
     requirements: list[Record] = []
     gaps: list[Record] = []
-    everything = project.requirements()
-    for requirement in selection.requirements or everything:
-        whole = contributions.get(requirement.uid, [])
+    linked_cases: set[str] = set()
+    for whole in coverage_of(project, selection.requirements or project.requirements()):
+        requirement = whole.requirement
+        linked_cases.update(case.address for case in whole.cases)
         shown = selection.narrowed(whole)
-        if not (shown or selection.requirements or (not whole and selection.wants_bare(requirement))):
+        is_uncovered = whole.is_empty and selection.wants_uncovered(requirement)
+        if shown.is_empty and not is_uncovered and not selection.requirements:
             continue
-        gaps += _gaps(requirement, shown) if shown or not whole else ()
-        if requirement.uid:
+        if whole.is_empty or not shown.is_empty:
+            gaps += _gaps(shown)
+        if requirement.identity or shown.cases:
             requirements.append(
                 {
                     "requirement_id": requirement.id,
                     "requirement_uid": requirement.uid,
-                    "source": requirement.fields["source"],
-                    "feature_ids": [feature.id for feature, _ in shown],
-                    "cases": case_records(case for _, cases in shown for case in cases),
-                    "label": project.title_of(requirement),
+                    "source": requirement.source,
+                    "feature_ids": [feature.id for feature in shown.features],
+                    "cases": case_records(shown.cases),
+                    "label": requirement.title,
                 }
             )
     report: Record = {
@@ -90,8 +120,7 @@ def coverage_report(project: Snapshot, commit: str, selection: Selection, releas
         report["release"] = {"release_id": release_id} | _split(project, scope, requirements)
     elif release_id is not None:
         report["unrecorded_release"] = release_id
-    known = {requirement.uid for requirement in everything}
-    loose = () if selection.requirements else project.cases()
+    unlinked = [] if selection.requirements else [case for case in project.cases() if case.address not in linked_cases]
     return report | {
         "producer": PRODUCER,
         "project": project.root or ".",
@@ -100,9 +129,7 @@ def coverage_report(project: Snapshot, commit: str, selection: Selection, releas
             "feature_ids": selection.feature_ids,
             "axis": selection.axis,
         },
-        "cases_without_requirement": case_records(
-            case for case in loose if known.isdisjoint(case.requirement_uids) and selection.holds(case)
-        ),
+        "cases_without_requirement": case_records(case for case in unlinked if selection.holds(case)),
     }
 
 
@@ -115,37 +142,27 @@ def binding_fields(project: Snapshot, binding: Binding | None) -> Record:
     return {"binding_mode": binding.mode, "binding_reference": binding.reference, "reference_status": status}
 
 
-def _contributions(project: Snapshot) -> dict[str | None, list[_Contribution]]:
-    """By requirement UID, each list sorted by feature id."""
-    found = defaultdict(list)
-    units = [(unit.feature, unit) for unit in project.feature_units.units() if unit.feature]
-    for feature, unit in sorted(units, key=lambda pair: pair[0].id):
-        for uid, cases in unit.cases_by_link.items():
-            found[uid].append((feature, cases))
-    return found
-
-
-def _gaps(requirement: Entity, contributions: list[_Contribution]) -> list[Record]:
-    if not contributions:
-        return [{"kind": "requirement_has_no_feature", "requirement_id": requirement.id}]
+def _gaps(coverage: Coverage) -> list[Record]:
+    requirement_id = coverage.requirement.id
+    if coverage.is_empty:
+        return [{"kind": "requirement_has_no_feature", "requirement_id": requirement_id}]
     return [
-        {"kind": "feature_has_no_case", "requirement_id": requirement.id, "feature_id": feature.id}
-        for feature, cases in contributions
-        if not cases
+        {"kind": "feature_has_no_case", "requirement_id": requirement_id, "feature_id": feature.id}
+        for feature in coverage.features_without_case
     ]
 
 
 def _case(project: Snapshot, case: Case, bindings: Mapping[str, Binding], chosen: set[str] | None) -> Record:
     uid = case.uid
-    record: Record = {"case_id": case.id, "case_uid": uid, "feature_id": case.feature.id}
+    record: Record = {"case_id": case.id, "case_uid": uid, "feature_id": case.feature_id}
     record |= binding_fields(project, bindings.get(uid or ""))
     if chosen is not None:
         record["selected"] = uid in chosen
-    return record | {"label": case.label}
+    return record | {"label": case.title}
 
 
 def _split(project: Snapshot, scope: list[str], requirements: list[Record]) -> Record:
-    existing = set(project.feature_units.values("case_uid"))
+    existing = set(project.knowledge.case_uids())
     listed = {case["case_uid"] for each in requirements for case in each["cases"] if case["case_uid"]}
     return {
         "selected_case_uids": [uid for uid in scope if uid in existing],

@@ -1,56 +1,39 @@
 """The Change Impact report as plain values: its JSON, and what every other format is rendered from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from markharness_hooks.analysis.alignment import Alignment, Pair, Side, State
-from markharness_hooks.analysis.confirmations import Confirmation, Ledger
-from markharness_hooks.analysis.pins import Pin, pins_of
+from markharness_hooks.analysis.assessment import Assessment
+from markharness_hooks.analysis.confirmations import Confirmation
+from markharness_hooks.analysis.pins import Pin, PinState, pins_of
 from markharness_hooks.analysis.seals import suggested_line
-from markharness_hooks.analysis.structure import Link, Structure
+from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.analysis.wording import requirement_differences, step_differences
-from markharness_hooks.formats.knowledge.entities import Case, Entity
-from markharness_hooks.git.ranges import WORKTREE, Range
-from markharness_hooks.model.findings import severity_of
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.changes import Link
+from markharness_hooks.model.history import WORKTREE
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import dangling_links
 from markharness_hooks.text import shortened
 
 PRODUCER = "markharness-hooks"
 # Goes up when the same commits can get another verdict.
-RULE_VERSION = 1
+RULE_VERSION = 2
 MOST_TRAILERS_IN_BRIEF = 200
 
 Record = dict[str, Any]
 
 
-class UnreadableFile(NamedTuple):
-    commit: str
-    path: str
-    reason: str
-
-
-class Assessment(NamedTuple):
-    """All that is known of one project over one range."""
-
-    range: Range
-    alignment: Alignment
-    ledger: Ledger
-    unreadable: Sequence[UnreadableFile]
-    config_changed: bool
-    removed_projects: Sequence[str]  # The roots that only a merge base has.
-
-
 def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
     """`brief` leaves out the cross-references that only programs read, and more trailers than anyone would paste."""
-    span, alignment, ledger, unreadable, config_changed, removed_projects = assessment
+    span, alignment, structure, ledger = assessment.range, assessment.alignment, assessment.structure, assessment.ledger
     project = alignment.project
-    structure = Structure(alignment)
     pins = pins_of(project)
     states = Counter(pair.state for pair in alignment.pairs)
     suggests = not brief or len(alignment.pairs) - states[State.CONFIRMED] <= MOST_TRAILERS_IN_BRIEF
-    paired = {(pair.requirement.uid, pair.case.scenario.uid) for pair in alignment.pairs}
+    paired = {pair.key for pair in alignment.pairs}
     return {
         "schema_version": 1,
         "record_kind": "change_impact_worktree" if span.ends_uncommitted else "change_impact",
@@ -68,7 +51,7 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
         "merge_base": span.merge_bases[0] if span.merge_bases else None,
         "merge_bases": list(span.merge_bases),
         "commit_count": len(span.commits),
-        "config_changed": config_changed,
+        "config_changed": assessment.config_changed,
         "counts": {state.value: states[state] for state in State},
         **({} if brief else {"affected_cases": _affected_cases(alignment)}),
         "changed_cases": [
@@ -77,18 +60,18 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> Record:
             if (change := alignment.case_change(case))
         ],
         **_structure(structure),
-        "dangling_links": sorted(dangling_links(project)),
-        "removed_projects": [root or "." for root in removed_projects],
-        "missing_sources": [_pin(pin, project) for pin in pins if pin.rule == "missing-source"],
+        "dangling_links": sorted(project.knowledge.dangling_links()),
+        "removed_projects": [root or "." for root in assessment.removed_projects],
+        "missing_sources": [_pin(pin, project) for pin in pins if pin.state is PinState.MISSING_SOURCE],
         "void_trailers": [_trailer(each) for each in ledger.confirmations if each.voided_by],
         "other_confirmations": [
-            _trailer(each) for each in ledger.confirmations if not each.voided_by and each.review[:2] not in paired
+            _trailer(each) for each in ledger.confirmations if not each.voided_by and paired.isdisjoint(each.pair_keys)
         ],
         "uncounted_trailers": [
             {"commit": commit.id, "line": shortened(line.text, 300), "reason": line.reason, "help": line.help}
             for commit, line in ledger.uncounted
         ],
-        "unreadable_files": [file._asdict() for file in unreadable],
+        "unreadable_files": [file._asdict() for file in assessment.unreadable],
     }
 
 
@@ -103,19 +86,6 @@ def has_findings(report: Mapping[str, Any]) -> bool:
     return open_pair_count(report) > 0 or any(pin["severity"] == "error" for pin in pins)
 
 
-def _linked_from_changed_features(project: Snapshot, structure: Structure) -> Iterable[Entity]:
-    feature_paths = [change.after.path for change in structure.changed_features if change.after]
-    linked = {uid for unit in project.feature_units.units_at(feature_paths) for uid in unit.links}
-    return project.requirements_with("uid", linked)
-
-
-def _feature_ids_by_path(project: Snapshot, requirements: Iterable[Entity]) -> dict[str, list[str]]:
-    feature_ids = defaultdict(list)
-    for requirement, feature in project.features_of_each(requirements):
-        feature_ids[requirement.path].append(feature.id)
-    return feature_ids
-
-
 def _affected_cases(alignment: Alignment) -> list[Record]:
     cases = {case.id: case for case in (*(pair.case for pair in alignment.pairs), *alignment.changed_cases)}
     return [_case(cases[case_id]) for case_id in sorted(cases)]
@@ -124,32 +94,33 @@ def _affected_cases(alignment: Alignment) -> list[Record]:
 def _requirements(alignment: Alignment, structure: Structure, *, brief: bool, suggests: bool) -> list[Record]:
     project = alignment.project
     paired = (pair.requirement for pair in alignment.pairs)
-    linked = () if brief else _linked_from_changed_features(project, structure)
-    listed = {r.path: r for r in (*alignment.changed_requirements, *paired, *linked)}.values()
-    feature_ids = {} if brief else _feature_ids_by_path(project, listed)
+    changed_features = [each.feature for each in structure.changed_features if each.change.after]
+    linked = () if brief else project.knowledge.requirements_of_features(changed_features)
+    listed = {r.address: r for r in (*alignment.changed_requirements, *paired, *linked)}.values()
+    features = {} if brief else project.features_of(listed)
     pairs = defaultdict(list)
     for pair in alignment.pairs:
         names = {"case_id": pair.case.id} if brief else _case(pair.case)
-        pairs[pair.requirement.path].append(names | _pair(pair, project, suggests))
+        pairs[pair.requirement.address].append(names | _pair(pair, project, suggests))
     records = []
     for requirement in sorted(listed, key=lambda requirement: requirement.id):
         change = alignment.requirement_change(requirement)
-        source = project.source_text(requirement) if requirement.is_external else None
+        source = requirement.source_place
         records.append(
             _requirement(requirement)
             | {
-                "source": requirement.fields["source"],
+                "source": requirement.source,
                 "spec_changed": change is not None,
-                **({} if brief else {"feature_ids": sorted(feature_ids[requirement.path])}),
-                "cases": pairs[requirement.path],
-                "label": project.title_of(requirement),
+                **({} if brief else {"feature_ids": [each.id for each in features.get(requirement.address, ())]}),
+                "cases": pairs[requirement.address],
+                "label": requirement.title,
                 "path": requirement.path,
                 "change": change and _kind(change),
                 "differences": requirement_differences(project, requirement, change) if change else [],
                 "source_text": source
                 and {
                     "path": source.path,
-                    "line": source.node and source.node.line,
+                    "line": source.line,
                     "whole_file_reason": source.whole_file_reason,
                 },
             }
@@ -163,9 +134,9 @@ def _pair(pair: Pair, project: Snapshot, suggests: bool) -> Record:
     return {
         "case_changed": pair.case_change is not None,
         "status": pair.state.value,
-        "label": case.label,
+        "label": case.title,
         "path": case.path,
-        "feature_id": case.feature.id,
+        "feature_id": case.feature_id,
         "confirmed_by": confirmation and _signature(confirmation),
         "voided_by": void.voided_by.id if void and void.voided_by else None,
         "trailer": suggested_line(project, pair.requirement, case) if suggests and not confirmation else None,
@@ -176,9 +147,8 @@ def _structure(structure: Structure) -> Record:
     return {
         "changed_features": [
             {"feature_id": feature.id, "feature_uid": feature.uid, "path": feature.path}
-            | {"change": "modified" if old and new else "added" if new else "removed"}
-            for old, new, *_ in structure.changed_features
-            if (feature := new or old)
+            | {"change": "removed" if not change.after else "modified" if change.before else "added"}
+            for feature, change in structure.changed_features
         ],
         "cases_without_requirement": [_case(case) for case in structure.cases_without_requirement],
         "added_links": [_link(link) for link in structure.added_links],
@@ -200,13 +170,13 @@ def _structure(structure: Structure) -> Record:
 
 
 def _pin(pin: Pin, project: Snapshot) -> Record:
-    severity = severity_of(str(pin.rule), project.config.rules)
+    severity = project.severity_of(pin.state)
     return {
         "requirement_id": pin.requirement.id,
         "source_locator": pin.requirement.fields["source_locator"],
         "pinned_revision": pin.revision,
         "head_revision": pin.source.oid,
-        "rule": pin.rule,
+        "rule": pin.state.value,
         "severity": severity.value if severity else "off",
         "path": pin.requirement.path,
         "moved_to": pin.moved_to and pin.moved_to.path,
@@ -226,11 +196,11 @@ def _trailer(confirmation: Confirmation) -> Record:
     return record
 
 
-def _kind(change: Side) -> str:
+def _kind(change: Side[Any]) -> str:
     return "added" if change.is_new else "modified"
 
 
-def _requirement(requirement: Entity) -> Record:
+def _requirement(requirement: Requirement) -> Record:
     return {"requirement_id": requirement.id, "requirement_uid": requirement.uid}
 
 

@@ -3,8 +3,9 @@
 from markharness_hooks.analysis.coverage import gaps_of
 from markharness_hooks.analysis.impact import PRODUCER, Record
 from markharness_hooks.analysis.pins import Pin, pins_of
-from markharness_hooks.analysis.wording import wording_of
-from markharness_hooks.formats.knowledge.entities import Case, Entity
+from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import bindings_of
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import source_key
@@ -19,20 +20,20 @@ _WORDING_FIELDS = ("description", "STATEMENT", "DESCRIPTION", "CONTENT")
 def inventory_of(project: Snapshot) -> Record:
     requirements, cases = project.requirements(), project.cases()
     by_uid = {requirement.uid: requirement for requirement in requirements}
-    links = {(by_uid[uid].id, case.id) for case in cases for uid in case.requirement_uids if uid in by_uid}
+    links = {(requirement.id, case.id) for requirement, case in project.pairs_of_cases(cases)}
     case_ids = {case.uid: case.id for case in cases}
     # In the order of their source files, so that each document is parsed once.
     summaries = {
-        each.id: summary_of(project, each)
-        for each in sorted(requirements, key=lambda each: each.fields.get("source_locator", ""))
+        each.id: summary_of(each)
+        for each in sorted(requirements, key=lambda each: each.source_place.oid or "" if each.source_place else "")
     }
     return {
         "schema_version": 1,
         "record_kind": RECORD_KIND,
         "producer": PRODUCER,
         "project": project.root or ".",
-        "requirements": [_requirement(project, each, summaries[each.id]) for each in requirements],
-        "features": [_feature(feature, by_uid) for feature in project.features()],
+        "requirements": [_requirement(each, summaries[each.id]) for each in requirements],
+        "features": [_feature(feature, by_uid) for feature in project.knowledge.features()],
         "cases": list(map(_case, cases)),
         "links": [{"requirement_id": requirement_id, "case_id": case_id} for requirement_id, case_id in sorted(links)],
         "bindings": [{"case_id": case_ids.get(uid), **each._asdict()} for uid, each in bindings_of(project).items()],
@@ -41,26 +42,26 @@ def inventory_of(project: Snapshot) -> Record:
     }
 
 
-def summary_of(project: Snapshot, requirement: Entity) -> str | None:
+def summary_of(requirement: Requirement) -> str | None:
     """The start of its wording, on one line."""
-    wording = wording_of(project, requirement)
+    wording = requirement.wording
     texts = (collapsed(wording.get(name, "")) for name in _WORDING_FIELDS)
     return next((shortened(text, _LONGEST_SUMMARY) for text in texts if text), None)
 
 
-def _requirement(project: Snapshot, requirement: Entity, summary: str | None) -> Record:
+def _requirement(requirement: Requirement, summary: str | None) -> Record:
     return {
         "requirement_id": requirement.id,
         "requirement_uid": requirement.uid,
-        "source": requirement.fields["source"],
-        "label": project.title_of(requirement),
+        "source": requirement.source,
+        "label": requirement.title,
         "summary": summary,
-        "axes": sorted(set(requirement.fields["axis"])),
+        "axes": sorted(set(requirement.axes)),
         "path": requirement.path,
     }
 
 
-def _feature(feature: Entity, requirements: dict[str | None, Entity]) -> Record:
+def _feature(feature: Entity, requirements: dict[str | None, Requirement]) -> Record:
     linked = {requirements[uid].id for uid in feature.fields["requirement_uids"] if uid in requirements}
     return {
         "feature_id": feature.id,
@@ -76,10 +77,10 @@ def _case(case: Case) -> Record:
     return {
         "case_id": case.id,
         "case_uid": case.uid,
-        "case_revision": case.revision,
-        "label": case.label,
-        "feature_id": case.feature.id,
-        "behavior_id": case.behavior.id,
+        "case_revision": case.digest,
+        "label": case.title,
+        "feature_id": case.feature_id,
+        "behavior_id": case.behavior.id if isinstance(case, YamlCase) else None,
         "axes": case.axes,
         "path": case.path,
     }
@@ -90,7 +91,7 @@ def _pin(pin: Pin) -> Record:
     return {
         "requirement_id": pin.requirement.id,
         "source_locator": pin.requirement.fields["source_locator"],
-        "source_key": source_key(pin.requirement),
+        "source_key": source_key(pin.requirement.record),
         "pinned_revision": pin.revision,
         "head_revision": pin.source.oid,
     }

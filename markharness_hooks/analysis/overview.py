@@ -1,22 +1,21 @@
 """What the digest says of a project: each requirement's state, those that need attention first."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markharness_hooks.analysis.alignment import Pair, State
-from markharness_hooks.analysis.coverage import gaps_of
-from markharness_hooks.analysis.pins import pins_of
-from markharness_hooks.formats.knowledge.entities import Entity
-from markharness_hooks.git.ranges import Range
+from markharness_hooks.analysis.alignment import Pair
+from markharness_hooks.analysis.coverage import coverage_of
+from markharness_hooks.analysis.pins import PinState, pins_of
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import severity_of
+from markharness_hooks.model.history import Range
+from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.model.rules import is_above_note
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.rules import is_above_note
 
 
 class Standing(NamedTuple):
-    requirement: Entity
+    requirement: Requirement
     open_pairs: int
     pin_rule: str | None  # Only one above note level.
     has_no_feature: bool
@@ -42,23 +41,19 @@ class Overview(NamedTuple):
 
 
 def standings_of(project: Snapshot, pairs: Sequence[Pair]) -> list[Standing]:
-    open_pairs = Counter(pair.requirement.path for pair in pairs if pair.state is not State.CONFIRMED)
+    open_pairs = Counter(pair.requirement.address for pair in pairs if pair.needs_review)
     pin_rules = {
-        pin.requirement.path: pin.rule
+        pin.requirement.address: pin.state
         for pin in pins_of(project)
-        if pin.rule and is_above_note(severity_of(pin.rule, project.config.rules))
+        if pin.state is not PinState.CURRENT and is_above_note(project.severity_of(pin.state))
     }
-    gaps = defaultdict(list)
-    for gap in gaps_of(project):
-        gaps[gap["requirement_id"]].append(gap.get("feature_id"))
-    standings = [
-        Standing(
-            each,
-            open_pairs[each.path],
-            pin_rules.get(each.path),
-            None in gaps[each.id],
-            list(filter(None, gaps[each.id])),
+    standings = []
+    for coverage in coverage_of(project, project.requirements()):
+        address = coverage.requirement.address
+        idle_features = [feature.id for feature in coverage.features_without_case]
+        standings.append(
+            Standing(
+                coverage.requirement, open_pairs[address], pin_rules.get(address), coverage.is_empty, idle_features
+            )
         )
-        for each in project.requirements()
-    ]
     return sorted(standings, key=lambda each: (not each.open_pairs, not each.pin_rule, not each.has_gap))

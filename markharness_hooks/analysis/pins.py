@@ -1,19 +1,29 @@
 """The state of each external requirement's pin."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
-from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.project.discovery import project_roots, strictdoc_files
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import Doubt, SourceText
+from markharness_hooks.project.yaml_requirement import YamlRequirement
+
+
+class PinState(StrEnum):
+    """But for `CURRENT`, each value is the id of the `pins` rule that reports it."""
+
+    CURRENT = "current"
+    STALE = "stale-pin"
+    BEHIND = "pin-behind"
+    UNVERIFIABLE = "unverifiable-pin"
+    MISSING_SOURCE = "missing-source"
 
 
 class Pin(NamedTuple):
-    requirement: Entity
+    requirement: YamlRequirement
     source: SourceText
-    # The rule that a stale pin or a missing source falls under. None if the pin is current.
-    rule: str | None
+    state: PinState
     # Where the node is now, if it left its file and exactly one other file holds it.
     moved_to: SourceText | None
 
@@ -23,30 +33,30 @@ class Pin(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return self.rule not in (None, "missing-source")
+        return self.state not in (PinState.CURRENT, PinState.MISSING_SOURCE)
 
 
 def pins_of(project: Snapshot) -> list[Pin]:
     sources = project.library.sources
-    pins = [Pin(r, project.source_text(r), None, None) for r in project.external_requirements()]
+    pins = [Pin(r, r.source_text, PinState.CURRENT, None) for r in project.knowledge.external_requirements()]
     obtainable = sources.obtainable(pin.revision for pin in pins if pin.source.oid not in (None, pin.revision))
     lost = [pin for pin in pins if pin.source.oid is None or pin.source.doubt is Doubt.NO_NODE]
     new_homes = dict(_new_homes(project, lost)) if lost else {}
 
-    def rule_of(pin: Pin) -> str | None:
+    def state_of(pin: Pin) -> PinState:
         if pin.source.oid is None:
-            return "missing-source"
+            return PinState.MISSING_SOURCE
         if pin.source.oid == pin.revision:
-            return None
+            return PinState.CURRENT
         if pin.revision not in obtainable:
-            return "unverifiable-pin"
-        pinned = sources.text(pin.requirement, pin.source.path, pin.revision, project.config)
-        return "pin-behind" if pinned.digest == pin.source.digest else "stale-pin"
+            return PinState.UNVERIFIABLE
+        pinned = sources.text(pin.requirement.record, pin.source.path, pin.revision, project.config.content)
+        return PinState.BEHIND if pinned.digest == pin.source.digest else PinState.STALE
 
     # In the order of their pins, so that each old document is opened once.
-    rules = {pin.requirement.path: rule_of(pin) for pin in sorted(pins, key=lambda pin: pin.revision)}
+    states = {pin.requirement.path: state_of(pin) for pin in sorted(pins, key=lambda pin: pin.revision)}
     return [
-        pin._replace(rule=rules[pin.requirement.path], moved_to=new_homes.get(pin.requirement.path)) for pin in pins
+        pin._replace(state=states[pin.requirement.path], moved_to=new_homes.get(pin.requirement.path)) for pin in pins
     ]
 
 
@@ -54,7 +64,7 @@ def _new_homes(project: Snapshot, lost: list[Pin]) -> Iterator[tuple[str, Source
     """Another project's documents are not searched: a UID such as `REQ-1` may well mean something else there."""
     files, sources = project.files, project.library.sources
     roots = project_roots(files, project.library.cache)
-    by_node = project.config._replace(granularity="node")
+    by_node = project.config.content._replace(granularity="node")
 
     def owner(path: str) -> str | None:
         return next((root for root in reversed(roots) if not root or path.startswith(f"{root}/")), None)
@@ -70,7 +80,7 @@ def _new_homes(project: Snapshot, lost: list[Pin]) -> Iterator[tuple[str, Source
             (path, oid)
             for root, path, oid, outline in documents
             if root in near
-            for _ in outline.nodes_of(pin.requirement)
+            for _ in outline.nodes_of(pin.requirement.record)
         ]
         if len(homes) == 1:
-            yield pin.requirement.path, sources.text(pin.requirement, *homes[0], by_node)
+            yield pin.requirement.path, sources.text(pin.requirement.record, *homes[0], by_node)

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
-from markharness_hooks.formats.knowledge.entities import Case
 from markharness_hooks.formats.test_reports.outcomes import ReportedTest, worst
+from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.common import PRODUCER, Mode
 from markharness_hooks.model.payloads.results import (
     CaseOutcome,
@@ -56,7 +56,7 @@ def results_of(
 
 
 def unknown_case_names(project: Snapshot, tests: Iterable[ReportedTest]) -> list[UnknownCaseUid]:
-    known = {*project.feature_units.values("case_uid"), *project.feature_units.values("case_id")}
+    known = {*project.knowledge.feature_units.values("case_uid"), *project.knowledge.feature_units.values("case_id")}
     return [
         {"case_uid": name, "tests": list(map(_test_entry, holders)), "suggested_uid": _suggested_uid(project, name)}
         for name, holders in sorted(_by_case_name(tests).items())

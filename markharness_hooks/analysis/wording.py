@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from markharness_hooks.analysis.alignment import Side
-from markharness_hooks.formats.knowledge.entities import Case, Entity
-from markharness_hooks.project.content import node_content
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import Sources
 from markharness_hooks.text import collapsed, counted, shared_start, shortened
@@ -35,20 +35,24 @@ class ComparedStep(NamedTuple):
     text: str
 
 
-def requirement_differences(project: Snapshot, requirement: Entity, change: Side) -> list[dict[str, str | None]]:
+def requirement_differences(
+    project: Snapshot, requirement: Requirement, change: Side[Requirement]
+) -> list[dict[str, str | None]]:
     """Each field that differs, with its wording before and after."""
     if blobs := _whole_files(project, requirement, change):
         return _first_passages(project.library.sources, *blobs)
     return [_difference(*each) for each in compared_wording(project, requirement, change) if each.before != each.after]
 
 
-def compared_wording(project: Snapshot, requirement: Entity, change: Side | None) -> list[ComparedField]:
+def compared_wording(
+    project: Snapshot, requirement: Requirement, change: Side[Requirement] | None
+) -> list[ComparedField]:
     """Every field that counts, at full length. Where a whole file counts, the passages that differ."""
     if change and (blobs := _whole_files(project, requirement, change)):
         return _passages(project.library.sources, *blobs)
-    before = after = wording_of(project, requirement)
-    if change and isinstance(change.before, Entity):
-        before = wording_of(change.comparison.before, change.before)
+    before = after = requirement.wording
+    if change and change.before:
+        before = change.before.wording
     elif change:
         before = {name: after[name] for name in ("source", "type") if name in after}
     texts = ((name, before.get(name, "").strip("\n"), after.get(name, "").strip("\n")) for name in {**after, **before})
@@ -59,24 +63,7 @@ def compared_wording(project: Snapshot, requirement: Entity, change: Side | None
     ]
 
 
-def wording_of(project: Snapshot, requirement: Entity) -> dict[str, str]:
-    """The fields that count, as text."""
-    ignored = project.config.ignore_fields
-    if not requirement.is_external:
-        left_out = ("id", "uid", *ignored)
-        return {name: _as_text(value) for name, value in requirement.fields.items() if name not in left_out}
-    source = project.source_text(requirement)
-    if source.node is None or source.oid is None:
-        state = {"source file": "missing"} if source.oid is None else {}
-        return {"source": "external", "source_key": requirement.fields.get("source_key", ""), **state}
-    tag, node_fields, relations = node_content(project.library.sources.node(source.oid, source.node), ignored)
-    wording = {"source": "external", "type": tag}
-    for name, value in (*node_fields, *(("RELATIONS", relation) for relation in relations)):
-        wording[name] = f"{wording[name].rstrip()}\n{value}" if name in wording else value
-    return wording
-
-
-def step_differences(case: Case, change: Side) -> list[dict[str, Any]]:
+def step_differences(case: Case, change: Side[Case]) -> list[dict[str, Any]]:
     """The steps and results that were removed or added, in order."""
     return [
         {"change": step.change, "phase": step.phase, "kind": step.kind, "text": shortened(step.text, _LONGEST_VALUE)}
@@ -85,7 +72,7 @@ def step_differences(case: Case, change: Side) -> list[dict[str, Any]]:
     ]
 
 
-def compared_steps(case: Case, change: Side | None) -> list[ComparedStep]:
+def compared_steps(case: Case, change: Side[Case] | None) -> list[ComparedStep]:
     """Every step and result, with the removed ones where they stood."""
     before = after = _lines(case)
     if change:
@@ -115,21 +102,15 @@ def differing_runs(before: Sequence[_Item], after: Sequence[_Item]) -> Iterator[
 
 
 def _lines(case: Case) -> list[tuple[int, str, str]]:
-    return [
-        (number, kind, text)
-        for number, phase in enumerate(case.phases, 1)
-        for kind, texts in (("step", phase["steps"]), ("result", phase["results"]))
-        for text in texts
-    ]
+    return [(line.phase, line.kind, line.text) for line in case.lines]
 
 
-def _whole_files(project: Snapshot, requirement: Entity, change: Side) -> tuple[str, str] | None:
+def _whole_files(project: Snapshot, requirement: Requirement, change: Side[Requirement]) -> tuple[str, str] | None:
     """The two blobs, if the source text is a whole file on either side and they differ."""
-    old = change.before
-    if not (isinstance(old, Entity) and old.is_external and requirement.is_external):
-        return None
-    was, now = change.comparison.before.source_text(old), project.source_text(requirement)
-    return (was.oid, now.oid) if was.oid and now.oid and was.oid != now.oid and not (was.node and now.node) else None
+    was, now = change.before.source_place if change.before else None, requirement.source_place
+    if was and now and was.oid and now.oid and was.oid != now.oid and not (was.line and now.line):
+        return was.oid, now.oid
+    return None
 
 
 @lru_cache(16)
@@ -160,7 +141,3 @@ def _difference(field: str, before: str, after: str) -> dict[str, str | None]:
         before, after = f"...{before[skip:]}", f"...{after[skip:]}"
     old, new = (shortened(text, _LONGEST_VALUE) or None for text in (before, after))
     return {"field": field, "before": old, "after": new}
-
-
-def _as_text(value: Any) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")

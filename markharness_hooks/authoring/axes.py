@@ -15,7 +15,7 @@ def add_axis(copy: WorkingCopy, axis_id: str, label: str | None) -> str | None:
         raise Refused(f"{quoted(axis_id)} cannot be an axis id", problem.help)
     if label is not None and (not label.strip() or "\n" in label or "\r" in label):
         raise Refused("the label is not one line of text", "give one line, or leave out `--label` to use the id")
-    units = copy.project.axis_units.units()
+    units = copy.project.knowledge.axis_units.units()
     for unit in units:
         if unit.fields.get("id") == axis_id:
             if label is None or label == unit.fields.get("label"):

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import Refused
 from markharness_hooks.project.bindings import LONGEST_NAME
 from markharness_hooks.project.names import case_hint
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.runner.soundness import require_sound
+from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.text import listed, quoted
 
 
@@ -18,10 +18,10 @@ def case_uids_named(project: Snapshot, names: Sequence[str]) -> tuple[list[str],
     Like the Rust tool, this accepts an unknown UID: its case may be on another branch.
     """
     by_id = defaultdict(list)
-    for unit in project.feature_units.units_that_may_hold("case_id", names):
+    for unit in project.knowledge.feature_units.units_that_may_hold("case_id", names):
         for case in unit.cases:
             by_id[case.id].append(case)
-    existing = set(project.feature_units.values("case_uid"))
+    existing = set(project.knowledge.feature_units.values("case_uid"))
     uids = []
     for name in names:
         if name.startswith("tc-"):
@@ -39,7 +39,7 @@ def require_uids(cases_without_uid: Iterable[str]) -> None:
         )
 
 
-def _uid_of(project: Snapshot, case_id: str, cases: list[Case]) -> str:
+def _uid_of(project: Snapshot, case_id: str, cases: Sequence[Case]) -> str:
     if len(cases) != 1:
         require_sound(project)  # An unreadable file or a duplicate is the better explanation.
         raise Refused(f"there is no test case {quoted(case_id)}", case_hint(project, case_id, []))

@@ -105,9 +105,9 @@ class Tree:
     def __init__(self, project: Snapshot) -> None:
         self._project = project
         self.of_kind: dict[str, list[Element]] = {kind: [] for kind in KINDS}
-        for requirement in project.requirements():
-            self.add("requirement", None, requirement)
-        for unit in project.feature_units.units():
+        for requirement in project.knowledge.requirements():
+            self.add("requirement", None, requirement.record)
+        for unit in project.knowledge.feature_units.units():
             feature = self.add("feature", None, unit.feature) if unit.feature else None
             for stored in unit.behaviors:
                 behavior = self.add("behavior", feature, stored)
@@ -156,7 +156,7 @@ class Tree:
             raise Refused(
                 "some knowledge files cannot be read, so a write could duplicate or miss what they hold",
                 "fix them first; `markharness-hooks validate` shows every problem",
-                [places.finding(*problem) for problem in sorted(problems, key=lambda each: each.path)],
+                places.findings(problems),
             )
 
     def update_parent_fields(self, renamed: Collection[Element]) -> None:

@@ -34,7 +34,7 @@ def _gaps(project: Snapshot, tree: Tree) -> Iterator[tuple[Element, str | None]]
     shared = repeated(_uids(project))
     # Two branches that each gave a committed UID its first event would clash, so only a new UID gets one.
     committed = set(_uids(_as_committed(project)))
-    recorded_ids = dict(identity.split(" ", 1) for identity in project.event_units.values("identity"))
+    recorded_ids = dict(identity.split(" ", 1) for identity in project.knowledge.event_units.values("identity"))
     for element in tree:
         if element.uid in shared:
             continue
@@ -50,7 +50,7 @@ def _as_committed(project: Snapshot) -> Snapshot:
 
 
 def _uids(project: Snapshot) -> list[str]:
-    return project.requirement_units.values("uid") + project.feature_units.values("uid")
+    return project.knowledge.requirement_units.values("uid") + project.knowledge.feature_units.values("uid")
 
 
 def _restore_lost_uids(copy: WorkingCopy, tree: Tree) -> Iterator[str]:
@@ -58,7 +58,7 @@ def _restore_lost_uids(copy: WorkingCopy, tree: Tree) -> Iterator[str]:
     lacking = {each.path: each for each in tree if each.uid is None}
     head, in_use = _as_committed(copy.project), set(_uids(copy.project))
     for path, _, fields in records_in(
-        [*head.requirement_units.units_at(lacking), *head.feature_units.units_at(lacking)]
+        [*head.knowledge.requirement_units.units_at(lacking), *head.knowledge.feature_units.units_at(lacking)]
     ):
         element, uid = lacking.get(path), fields.get("uid")
         if element and element.stored and uid and uid not in in_use and fields.get("id") == element.id:
@@ -84,7 +84,7 @@ def _repair(copy: WorkingCopy) -> list[str]:
             lines.append(f"recorded {what} in {element.path} as an identity event")
     old_ids = {element: old_id for element, old_id in gaps.items() if old_id}
     tree.update_parent_fields(set(old_ids))
-    in_use = set(copy.project.feature_units.values("id"))
+    in_use = set(copy.project.knowledge.feature_units.values("id"))
     tree.update_forks({old: each.id for each, old in old_ids.items() if each.kind == "feature" and old not in in_use})
     for saved in save(copy, tree):
         lines += [f"updated `{name}` in {saved.element.path}" for name in saved.fields if name != "uid"]

@@ -81,5 +81,5 @@ def _binding_paths(copy: WorkingCopy, removed: list[Element]) -> list[str]:
     uids = {element.case_uid for element in removed if element.case_uid}
     if not uids:
         return []
-    bindings = copy.project.binding_units.units_that_may_hold("case_uid", uids)
+    bindings = copy.project.knowledge.binding_units.units_that_may_hold("case_uid", uids)
     return [unit.path for unit in bindings if unit.fields.get("case_uid") in uids]

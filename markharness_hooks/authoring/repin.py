@@ -9,9 +9,8 @@ from markharness_hooks.formats.knowledge.paths import to_root
 from markharness_hooks.formats.knowledge.records import REQUIREMENT
 from markharness_hooks.git.files import hash_working_files
 from markharness_hooks.model.errors import Refused
-from markharness_hooks.model.findings import severity_of
+from markharness_hooks.model.rules import is_above_note
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.rules import is_above_note
 from markharness_hooks.text import quoted
 
 
@@ -41,4 +40,4 @@ def repin(project: Snapshot, *, everything: bool) -> list[str]:
 
 
 def _is_due(pin: Pin, project: Snapshot, everything: bool) -> bool:
-    return pin.is_stale and (everything or is_above_note(severity_of(str(pin.rule), project.config.rules)))
+    return pin.is_stale and (everything or is_above_note(project.severity_of(pin.state)))

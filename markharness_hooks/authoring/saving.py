@@ -65,7 +65,7 @@ def save(copy: WorkingCopy, elements: Iterable[Element]) -> list[Saved]:
 
 def events_of(project: Snapshot, element: Element) -> EventUnit | None:
     """None if it has no identity events yet."""
-    unit = None if element.differs("uid") else project.event_units.unit(f"{element.kind}s/{element.uid}")
+    unit = None if element.differs("uid") else project.knowledge.event_units.unit(f"{element.kind}s/{element.uid}")
     return unit if unit and any(map(unit.kind_of, unit.files)) else None
 
 

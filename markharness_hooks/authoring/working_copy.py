@@ -52,7 +52,7 @@ class WorkingCopy:
     def files_beside(self, path: str) -> list[str]:
         """The files that Git sees in and below the folder of a knowledge file, itself included."""
         folder = path[: path.rfind("/") + 1]
-        sections = (self.project.requirement_units, self.project.feature_units)
+        sections = (self.project.knowledge.requirement_units, self.project.knowledge.feature_units)
         units = [unit for section in sections for unit in section.units_at([path])]
         return sorted(other for unit in units for other in unit.files if other.startswith(folder))
 

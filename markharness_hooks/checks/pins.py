@@ -3,55 +3,61 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from markharness_hooks.analysis.pins import Pin, pins_of
+from markharness_hooks.analysis.pins import Pin, PinState, pins_of
+from markharness_hooks.checks import rules_of
 from markharness_hooks.formats.knowledge.paths import to_root
 from markharness_hooks.git.trees import FOLDER, SUBMODULE, SYMLINK
 from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.rules import Rule, Severity
 from markharness_hooks.project.discovery import strictdoc_files
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import FileProblem, unit_problems
+from markharness_hooks.project.soundness import unreadable_external_requirements
 from markharness_hooks.project.sources import Doubt, is_blob_id, source_key
 from markharness_hooks.text import abbreviated, counted, did_you_mean, quoted
+
+STALE_PIN = Rule(PinState.STALE, Severity.ERROR, shown_by_impact=True)
+MISSING_SOURCE = Rule(PinState.MISSING_SOURCE, Severity.ERROR, shown_by_impact=True)
+UNVERIFIABLE_PIN = Rule(PinState.UNVERIFIABLE, Severity.WARNING, shown_by_impact=True)
+UNKNOWN_SOURCE_KEY = Rule("unknown-source-key", Severity.WARNING)
+PIN_BEHIND = Rule(PinState.BEHIND, Severity.NOTE, shown_by_impact=True)
 
 _FIX = "markharness-hooks pins --fix"
 
 
 def check(project: Snapshot) -> Iterator[Finding]:
     places = Places(project.files.repository.objects)
-    yield from (places.finding(*problem) for problem in _unreadable_requirements(project))
+    yield from places.findings(unreadable_external_requirements(project.knowledge))
     behind: dict[str, list[Pin]] = defaultdict(list)
     unreadable: dict[str, Pin] = {}
     for pin in pins_of(project):
-        if pin.rule == "missing-source":
-            yield Finding(pin.rule, *_missing_source(pin, project), places.of(pin.requirement, "source_locator"))
-        elif pin.rule == "pin-behind":
+        if pin.state is PinState.MISSING_SOURCE:
+            yield Finding.of(
+                MISSING_SOURCE, *_missing_source(pin, project), places.of(pin.requirement.record, "source_locator")
+            )
+        elif pin.state is PinState.BEHIND:
             behind[str(pin.source.path)].append(pin)
-        elif pin.rule:
-            yield Finding(pin.rule, *_stale(pin), places.of(pin.requirement, "source_revision"))
+        elif pin.is_stale:
+            yield Finding.of(
+                rules_of("pins")[pin.state], *_stale(pin), places.of(pin.requirement.record, "source_revision")
+            )
         if pin.source.doubt is Doubt.UNREADABLE_FILE:
             unreadable[str(pin.source.path)] = pin
-        elif pin.source.doubt and not (pin.moved_to and pin.rule):
-            yield Finding("unknown-source-key", *_doubted_key(pin, project), places.of(pin.requirement, "source_key"))
+        elif pin.source.doubt and not (pin.moved_to and pin.state is not PinState.CURRENT):
+            yield Finding.of(
+                UNKNOWN_SOURCE_KEY, *_doubted_key(pin, project), places.of(pin.requirement.record, "source_key")
+            )
     for path, pin in sorted(unreadable.items()):
         message = f"the whole file counts as each requirement's text, because {pin.source.whole_file_reason}"
-        yield Finding(
-            "unknown-source-key",
+        yield Finding.of(
+            UNKNOWN_SOURCE_KEY,
             message,
             "fix the document; `strictdoc export` shows more",
             Place(path, 1, 1),
         )
     for path, pins in sorted(behind.items()):
         message = f"this file changed since {counted(len(pins), 'requirement')} pinned it, but not in their own text"
-        yield Finding("pin-behind", message, f"nothing to do; `{_FIX} --all` would repin them", Place(path, 1, 1))
-
-
-def _unreadable_requirements(project: Snapshot) -> Iterator[FileProblem]:
-    """Any of them may have a stale pin, unless it is known to be native."""
-    for problem in unit_problems(project.requirement_units, "blocking"):
-        [unit] = project.requirement_units.units_at([problem.path])
-        if problem.problem.blocking and unit.files[problem.path].fields.get("source") != "native":
-            yield problem
+        yield Finding.of(PIN_BEHIND, message, f"nothing to do; `{_FIX} --all` would repin them", Place(path, 1, 1))
 
 
 def _stale(pin: Pin) -> tuple[str, str]:
@@ -63,7 +69,7 @@ def _stale(pin: Pin) -> tuple[str, str]:
             f"the pin of {name}, {quoted(pin.revision)}, is not a full Git blob id",
             f"read {path}, then run `{_FIX}`",
         )
-    if pin.rule == "unverifiable-pin":
+    if pin.state is PinState.UNVERIFIABLE:
         return (
             f"{name} is not pinned to {path} as it is now, and this clone lacks the pinned text to compare with",
             f"fetch more history, or read the source and run `{_FIX}`",
@@ -110,6 +116,6 @@ def _doubted_key(pin: Pin, project: Snapshot) -> tuple[str, str]:
     message = f"in {quoted(str(pin.source.path))} {pin.source.whole_file_reason}, so the whole file counts as the text"
     if pin.source.doubt is Doubt.SEVERAL_NODES:
         return message, "give each node a key of its own"
-    nodes = project.library.sources.outline(str(pin.source.oid), project.config).nodes
+    nodes = project.library.sources.outline(str(pin.source.oid), project.config.content).nodes
     keys = filter(None, (key for node in nodes for key in (node.mid, node.uid)))
-    return message, did_you_mean(source_key(pin.requirement), keys, "set `source_key` to the node's MID or UID")
+    return message, did_you_mean(source_key(pin.requirement.record), keys, "set `source_key` to the node's MID or UID")

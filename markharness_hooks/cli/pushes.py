@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from markharness_hooks.cli.output import print_text
 from markharness_hooks.cli.verdict import print_verdict
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.runner.pushes import PushVerdict, judge_pushes, pushes_of_hook
 from markharness_hooks.runner.workspace import Workspace

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from markharness_hooks.cli.output import print_document, print_notice, print_text, report_stop, style_for
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.progress import person_is_watching
 from markharness_hooks.report.findings.text import describe_range, render_findings
 

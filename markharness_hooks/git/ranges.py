@@ -2,15 +2,12 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
 
 from markharness_hooks.git.program import output_of
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.history import Commit, Range
 from markharness_hooks.text import abbreviated, quoted
-
-# The id of the pretended commit that holds the uncommitted files.
-WORKTREE = "worktree"
 
 _FORMAT = "--format=%x00%H%x00%T%x00%P%x00%an%x00%B"
 _DEEPEN = "get the history with `git fetch --unshallow` (with actions/checkout, set `fetch-depth: 0`)"
@@ -18,28 +15,6 @@ _DEEPEN = "get the history with `git fetch --unshallow` (with actions/checkout, 
 
 class IncompleteHistory(CannotCheck):
     """Fetching more of a shallow clone would fix this."""
-
-
-class Commit(NamedTuple):
-    id: str
-    tree: str
-    parents: tuple[str, ...]
-    author: str
-    message: str
-
-
-class Range(NamedTuple):
-    """Without a base, the range is the whole history and everything in it is new."""
-
-    base_name: str | None
-    base: str | None
-    head: str | None
-    merge_bases: tuple[str, ...]
-    commits: list[Commit]  # Parents come before their children.
-
-    @property
-    def ends_uncommitted(self) -> bool:
-        return bool(self.commits) and self.commits[-1].id == WORKTREE
 
 
 def read_range(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from markharness_hooks import limits
 from markharness_hooks.analysis.impact import Record
+from markharness_hooks.checks import all_rules, rules_of
 from markharness_hooks.formats.knowledge.paths import to_root
 from markharness_hooks.github.event import Event
 from markharness_hooks.model.errors import CannotCheck
@@ -13,7 +14,6 @@ from markharness_hooks.report.impact.markdown import Room, markdown_filters
 from markharness_hooks.report.impact.view import View, impact_view
 from markharness_hooks.report.markdown import Links
 from markharness_hooks.report.templating import project_template, render_template
-from markharness_hooks.rules import RULES_BY_CHECK
 from markharness_hooks.text import counted
 
 # In bytes, which are never fewer than GitHub's characters. Both leave room for a marker or a closing line.
@@ -21,12 +21,7 @@ _COMMENT_BYTES = limits.COMMENT_CHARACTERS - 1024
 _SUMMARY_BYTES = limits.JOB_SUMMARY_BYTES - 4096
 
 _LONGEST_LIST_TRIED = 4096
-# Change Impact shows these in its own way.
-_SHOWN_ELSEWHERE = {
-    *RULES_BY_CHECK["trailers"],
-    *("stale-pin", "missing-source", "unverifiable-pin", "pin-behind"),
-    *("unconfirmed-pair", "new-case", "followed-up-pair"),
-}
+_SHOWN_BY_IMPACT = {rule.id for rule in all_rules().values() if rule.shown_by_impact}
 
 
 class Texts(NamedTuple):
@@ -93,13 +88,13 @@ def _longest(cut_to: Callable[[int], str | None]) -> str | None:
 def _view(record: Record, links: Links) -> View:
     view = impact_view(record["impacts"], links)
     findings, verification = record["findings"], record["verification"]
-    others = [each for each in findings if not (record["impacts"] and each["rule"] in _SHOWN_ELSEWHERE)]
+    others = [each for each in findings if not (record["impacts"] and each["rule"] in _SHOWN_BY_IMPACT)]
     errors = [each for each in others if each["severity"] == "error"]
     warnings = [each for each in others if each["severity"] == "warning"]
     # A requirement that changed with no case is among those to do already.
     untested = {each["path"] for each in view["to_do"] if not each["cases"]}
     warnings = [each for each in warnings if not (each["rule"] == "untested-requirement" and each["path"] in untested)]
-    of_range = [each for each in warnings if each["rule"] in RULES_BY_CHECK["alignment"]]
+    of_range = [each for each in warnings if each["rule"] in rules_of("alignment")]
     unverified = record["verification_error"] or (verification and verification["verdict"] == "FAIL")
     concerns = [
         *view["concerns"],
@@ -115,7 +110,7 @@ def _view(record: Record, links: Links) -> View:
         "unchecked": record.get("unchecked"),
         "errors": errors,
         "warnings": of_range,
-        "file_warnings": [each for each in warnings if each["rule"] not in RULES_BY_CHECK["alignment"]],
+        "file_warnings": [each for each in warnings if each["rule"] not in rules_of("alignment")],
         "verification": verification,
         "verification_error": record["verification_error"],
     }

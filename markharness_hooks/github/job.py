@@ -13,11 +13,11 @@ from markharness_hooks.atomic_write import write_failure
 from markharness_hooks.github.event import variable
 from markharness_hooks.github.options import Options
 from markharness_hooks.github.remote import add_git_setting
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.report.findings.annotations import annotation
 from markharness_hooks.report.impact.view import combined, pressing_pins
 from markharness_hooks.report.markdown import prose
 from markharness_hooks.report.record_file import RecordFile
-from markharness_hooks.rules import Severity
 from markharness_hooks.runner.workspace import Workspace, open_workspace
 from markharness_hooks.text import printable
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import Record, impact_report
-from markharness_hooks.analysis.pins import pins_of
+from markharness_hooks.analysis.pins import PinState, pins_of
 from markharness_hooks.git.ranges import IncompleteHistory
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.remote import Remote
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, base_of_job, choose_base
 from markharness_hooks.runner.branch import Branch
@@ -103,4 +103,4 @@ def _with_history(workspace: Workspace, remote: Remote, projects: list[Snapshot]
 
 
 def _lacks_pinned_text(projects: list[Snapshot]) -> bool:
-    return any(pin.rule == "unverifiable-pin" for project in projects for pin in pins_of(project))
+    return any(pin.state is PinState.UNVERIFIABLE for project in projects for pin in pins_of(project))

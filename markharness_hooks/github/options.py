@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from markharness_hooks.rules import Severity
+from markharness_hooks.model.rules import Severity
 
 ACTIONS_LOGIN = "github-actions[bot]"
 FAILING_SEVERITIES = {"error": (Severity.ERROR,), "warning": (Severity.ERROR, Severity.WARNING), "never": ()}

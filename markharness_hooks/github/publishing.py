@@ -9,7 +9,7 @@ from markharness_hooks.github.payloads import PullHead, WorkflowRun
 from markharness_hooks.github.pull_request import OtherLogin, PullRequest
 from markharness_hooks.github.review_comments import keep_review_comments
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.rules import Severity
+from markharness_hooks.model.rules import Severity
 
 _UNTOUCHED = "### ✅ Change Impact\n\nThis pull request no longer touches a requirement, test case or pinned source."
 

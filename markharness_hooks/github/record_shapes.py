@@ -3,8 +3,9 @@
 import re
 
 from markharness_hooks.analysis.alignment import State
+from markharness_hooks.checks import all_rules
 from markharness_hooks.github.untrusted import COMMIT, Nullable
-from markharness_hooks.rules import RULES, Severity
+from markharness_hooks.model.rules import Severity
 
 
 def _one_of(*values: str | int) -> frozenset[str | int]:
@@ -22,7 +23,7 @@ _PIN = _REQUIREMENT | {
     "source_locator": str,
     "pinned_revision": str,
     "head_revision": _TEXT,
-    "rule": _one_of(*RULES),
+    "rule": _one_of(*all_rules()),
     "severity": _one_of(*Severity, "off"),
     "moved_to": _TEXT,
 }
@@ -101,7 +102,7 @@ ACTION_REPORT = {
     "touched": bool,
     "findings": [
         {
-            "rule": _one_of(*RULES),
+            "rule": _one_of(*all_rules()),
             "severity": _one_of(*Severity),
             "message": str,
             "help": _TEXT,

@@ -9,10 +9,10 @@ from markharness_hooks.github.payloads import Anything, Comment
 from markharness_hooks.github.pull_request import PullRequest, text_of
 from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, subjects_of
 from markharness_hooks.model.payloads.action import Anchor
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.report.impact.markdown import Room, markdown_filters
 from markharness_hooks.report.markdown import Links
 from markharness_hooks.report.templating import render_template
-from markharness_hooks.rules import Severity
 from markharness_hooks.text import counted, listed
 
 _MOST_PAIRS = 10

@@ -12,10 +12,10 @@ from markharness_hooks.github.received import relayed_record, verification_field
 from markharness_hooks.github.record import action_report
 from markharness_hooks.github.remote import Remote
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.rules import Severity
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.findings.annotations import render_annotations
 from markharness_hooks.report.markdown import prose
-from markharness_hooks.rules import Severity
 from markharness_hooks.text import listed
 
 

@@ -1,10 +1,8 @@
 """The ways a command stops early. The command line turns each into a message and an exit code."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from markharness_hooks.model.findings import Finding
+from markharness_hooks.model.findings import Finding
 
 
 class Stop(Exception):
@@ -12,7 +10,7 @@ class Stop(Exception):
 
     exit_code: int
 
-    def __init__(self, message: str, help: str, findings: Sequence["Finding"] = ()) -> None:
+    def __init__(self, message: str, help: str, findings: Sequence[Finding] = ()) -> None:
         super().__init__(message, help)
         self.findings = findings
         self.message = message

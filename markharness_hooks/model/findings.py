@@ -2,16 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.rules import RULES, Severity
+from markharness_hooks.model.rules import Rule, Severity, milder, severity_from
 from markharness_hooks.text import counted
-
-if TYPE_CHECKING:
-    from markharness_hooks.git.ranges import Range
-
-_MILDNESS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
 class Place(NamedTuple):
@@ -33,40 +27,42 @@ class Finding(NamedTuple):
     message: str
     help: str | None
     place: Place = NOWHERE
-    # A check may rule out the higher severities; `judged` then settles the real one.
     severity: Severity = Severity.ERROR
     # Trailer lines that would settle the finding. Text output gathers them into one block to paste.
     trailers: tuple[str, ...] = ()
+    # The gravest severity that `rules` in `hooks.yml` may give it. None if that setting has no say.
+    ceiling: Severity | None = Severity.ERROR
+
+    @classmethod
+    def of(
+        cls, rule: Rule, message: str, help: str | None, place: Place = NOWHERE, trailers: Iterable[str] = ()
+    ) -> "Finding":
+        return cls(str(rule.id), message, help, place, rule.severity, tuple(trailers))
+
+    def at_most(self, ceiling: Severity) -> "Finding":
+        return self._replace(severity=milder(self.severity, ceiling), ceiling=ceiling)
+
+    def always(self, severity: Severity) -> "Finding":
+        return self._replace(severity=severity, ceiling=None)
 
     @property
     def full_help(self) -> str | None:
-        return "\n".join((f"{self.help}:", *self.trailers)) if self.trailers else self.help
-
-
-class Verdict(NamedTuple):
-    findings: list[Finding]
-    range: "Range | None" = None
-    # What kept a check from running. The findings of the others are still worth showing.
-    obstacle: CannotCheck | None = None
-
-    @property
-    def exit_code(self) -> int:
-        return self.obstacle.exit_code if self.obstacle else int(has_errors(self.findings))
+        if not self.trailers:
+            return self.help
+        return "\n".join((f"{self.help}:", *self.trailers))
 
 
 def judged(findings: Iterable[Finding], configured: Mapping[str, str]) -> list[Finding]:
-    """Gives each finding its rule's severity, and drops those whose rule is off."""
+    """Applies the severities that a project sets, and drops the findings of rules that it switches off."""
     kept = []
     for finding in findings:
-        severity = severity_of(finding.rule, configured)
+        if finding.rule not in configured or finding.ceiling is None:
+            kept.append(finding)
+            continue
+        severity = severity_from(configured[finding.rule])
         if severity is not None:
-            kept.append(finding._replace(severity=max(severity, finding.severity, key=_MILDNESS.__getitem__)))
+            kept.append(finding._replace(severity=milder(severity, finding.ceiling)))
     return kept
-
-
-def severity_of(rule: str, configured: Mapping[str, str]) -> Severity | None:
-    level = configured.get(rule, RULES[rule])
-    return None if level == "off" else Severity(level)
 
 
 def severity_counts(findings: Iterable[Finding]) -> str:

@@ -1,10 +1,38 @@
 """What is wrong with a file, before it is given a line number and becomes a finding."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 # The keys and list positions that lead from the top of a document to one value.
 Route = Sequence[str | int]
+
+
+class ProblemKind(StrEnum):
+    """What a reader can find wrong. Each value is the id of the `validate` rule that reports it."""
+
+    YAML_SYNTAX = "yaml-syntax"
+    FILE_ENCODING = "file-encoding"
+    CONFLICT_MARKER = "conflict-marker"
+    DUPLICATE_KEY = "duplicate-key"
+    UNSUPPORTED_YAML = "unsupported-yaml"
+    LIMIT_EXCEEDED = "limit-exceeded"
+    UNKNOWN_KEY = "unknown-key"
+    MISSING_FIELD = "missing-field"
+    INVALID_VALUE = "invalid-value"
+    SOURCE_MISMATCH = "source-mismatch"
+    UNKNOWN_PROCEDURE = "unknown-procedure"
+    DUPLICATE_ID = "duplicate-id"
+    DUPLICATE_UID = "duplicate-uid"
+    DUPLICATE_CASE_ID = "duplicate-case-id"
+    WRONG_PARENT = "wrong-parent"
+    MISNAMED_FILE = "misnamed-file"
+    ORPHANED_FILE = "orphaned-file"
+    LEGACY_LAYOUT = "legacy-layout"
+    MISSING_UID = "missing-uid"
+    SKIPPED_LINK = "skipped-link"
+    BROKEN_IDENTITY_HISTORY = "broken-identity-history"
+    UPSTREAM_INCOMPATIBLE = "upstream-incompatible"
 
 
 class Problem(NamedTuple):
@@ -22,7 +50,13 @@ class Problem(NamedTuple):
         return self._replace(route=(step, *self.route))
 
 
+class FileProblem(NamedTuple):
+    path: str
+    oid: str | None  # None if the problem is with the file as a whole.
+    problem: Problem
+
+
 class Unreadable(Exception):
     def __init__(self, rule: str, message: str, help: str, line: int = 1, column: int = 1) -> None:
         super().__init__(message)
-        self.problem = Problem(rule, message, help, (), True, line, column)
+        self.problem = Problem(rule, message, help, blocking=True, line=line, column=column)

@@ -11,6 +11,7 @@ from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.formats.knowledge.records import RELEASE_ID
 from markharness_hooks.git.trees import FOLDER
 from markharness_hooks.model.errors import CannotCheck, Stop
+from markharness_hooks.model.problems import FileProblem
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import listed, quoted
@@ -27,7 +28,7 @@ class Binding(NamedTuple):
 def bindings_of(project: Snapshot) -> dict[str, Binding]:
     """By case UID, in that order. Raises `CannotCheck` if any file is malformed."""
     _require_folder(project, BindingUnit.FOLDER)
-    return _bindings(project, project.binding_units.units())
+    return _bindings(project, project.knowledge.binding_units.units())
 
 
 def binding_of(project: Snapshot, case_uid: str) -> Binding | None:
@@ -117,12 +118,15 @@ def _require_folder(project: Snapshot, name: str) -> None:
 
 def _require_well_formed(project: Snapshot, units: Iterable[FileUnit]) -> None:
     problems = [
-        (path, unit.files[path].oid, problem) for unit in units for path, problem in unit.problems if problem.blocking
+        FileProblem(path, unit.files[path].oid, problem)
+        for unit in units
+        for path, problem in unit.problems
+        if problem.blocking
     ]
     if problems:
         places = Places(project.files.repository.objects)
         raise CannotCheck(
-            f"these records are malformed: {listed(dict.fromkeys(path for path, _, _ in problems), 3)}",
+            f"these records are malformed: {listed(dict.fromkeys(each.path for each in problems), 3)}",
             "fix them, or write them again with `markharness-hooks binding set` or `release scope set`",
-            [places.finding(*each) for each in problems],
+            places.findings(problems),
         )

@@ -1,13 +1,14 @@
 """The settings in `.markharness/hooks.yml`."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.requirements import ContentSettings
 from markharness_hooks.store.cache import Cache
 from markharness_hooks.text import printable
 
@@ -21,17 +22,25 @@ class Config(NamedTuple):
     trailer_style: str = "pair"
     templates: Mapping[str, str] = {}
     verify: Mapping[str, Any] = {}
+    trailer_width: int = 100
+    case_only: str | None = None
+    track: Mapping[str, Any] = {}
+
+    @property
+    def content(self) -> ContentSettings:
+        return ContentSettings(self.granularity, tuple(self.ignore_fields))
 
 
 DEFAULTS = Config()
 
 
-def read_config(files: Files, root: str, cache: Cache) -> Config:
+def read_config(files: Files, root: str, cache: Cache, rule_ids: Callable[[], Iterable[str]]) -> Config:
     path = in_project(root, CONFIG)
     entry = files.entry(path)
     if entry is None:
-        if files.entry(in_project(root, "hooks.yaml")):
-            raise CannotCheck(f"{printable(path[:-3])}yaml is not read", f"rename it to `{CONFIG}` with `git mv`")
+        misnamed = in_project(root, "hooks.yaml")
+        if files.entry(misnamed):
+            raise CannotCheck(f"{printable(misnamed)} is not read", f"rename it to `{CONFIG}` with `git mv`")
         return DEFAULTS
     if not entry.is_file:
         raise CannotCheck(f"{printable(path)} is not a regular file", "replace it with the file itself")
@@ -43,6 +52,6 @@ def read_config(files: Files, root: str, cache: Cache) -> Config:
         # strictyaml takes longer to import than a whole hook may run, hence the cache.
         from markharness_hooks.project.config_schema import parse_config
 
-        return parse_config(data, path)
+        return parse_config(data, path, rule_ids())
 
     return Config(**cache.remembered(f"config {hashlib.sha256(data).hexdigest()}", parse))

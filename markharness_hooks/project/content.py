@@ -16,19 +16,43 @@ _RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u20
 
 def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
     left_out = ("id", "uid", *ignored)
-    return {name: kept for name, value in fields.items() if name not in left_out and (kept := _collapsed(value))}
+    collapsed = {name: _collapsed(value) for name, value in fields.items() if name not in left_out}
+    return {name: value for name, value in collapsed.items() if value}
 
 
 def native_differs(old: dict[str, Any], new: dict[str, Any], ignored: Collection[str]) -> bool:
     edited = [name for name in old | new if old.get(name) != new.get(name)]
-    before, after = (native_content({name: fields.get(name) for name in edited}, ignored) for fields in (old, new))
+    before = native_content({name: old.get(name) for name in edited}, ignored)
+    after = native_content({name: new.get(name) for name in edited}, ignored)
     return before != after
 
 
 def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:
     """With its white space as written."""
-    fields = sorted((list(field) for field in node.fields if field[0] not in ignored), key=lambda field: field[0])
-    return [node.tag, fields, [] if "RELATIONS" in ignored else list(node.relations)]
+    counted = sorted((field for field in node.fields if field.name not in ignored), key=lambda field: field.name)
+    relations = [] if "RELATIONS" in ignored else list(node.relations)
+    return [node.tag, [[field.name, field.text] for field in counted], relations]
+
+
+def native_wording(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, str]:
+    """The fields that count, as text for people."""
+    wording = {}
+    for name, value in fields.items():
+        if name in ("id", "uid") or name in ignored:
+            continue
+        wording[name] = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    return wording
+
+
+def node_wording(node: "Node", ignored: Collection[str]) -> dict[str, str]:
+    """The fields that count, as text for people."""
+    tag, fields, relations = node_content(node, ignored)
+    wording = {"source": "external", "type": tag}
+    for name, text in [*fields, *(("RELATIONS", relation) for relation in relations)]:
+        if name in wording:
+            text = f"{wording[name].rstrip()}\n{text}"
+        wording[name] = text
+    return wording
 
 
 def native_digest(fields: dict[str, Any], ignored: Collection[str]) -> str:
@@ -53,7 +77,9 @@ def _collapsed(value: Any) -> Any:
         return b" ".join(re.sub(_RARE_WHITE_SPACE, " ", value).encode().split()).decode()
     if isinstance(value, list):
         return [_collapsed(item) for item in value]
-    return {key: _collapsed(item) for key, item in value.items()} if isinstance(value, dict) else value
+    if isinstance(value, dict):
+        return {key: _collapsed(item) for key, item in value.items()}
+    return value
 
 
 def _digest(kind: str, content: Any) -> str:

@@ -1,6 +1,6 @@
-"""The problems that only a view of the whole project shows.
+"""The problems that only a view of all records shows, and the refusal to judge a project that has a grave one.
 
-Each test runs on whole index columns first, and opens only the units that it then suspects.
+Each test runs on whole index columns first, and opens only the folders that it then suspects.
 """
 
 from collections import Counter, defaultdict
@@ -8,67 +8,106 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from markharness_hooks.formats.knowledge.feature_unit import duplicate_id
-from markharness_hooks.formats.knowledge.misplaced import misplaced_in_project
+from markharness_hooks.formats.knowledge.misplaced import misplaced_in_project, skipped_link
+from markharness_hooks.formats.knowledge.shapes import is_error
 from markharness_hooks.formats.knowledge.units import KnowledgeUnit, Unit
-from markharness_hooks.model.problems import Problem
+from markharness_hooks.git.trees import SUBMODULE, SYMLINK
+from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.findings import Finding
+from markharness_hooks.model.problems import FileProblem, Problem, ProblemKind
+from markharness_hooks.project.knowledge import Knowledge
+from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.store.section import Section
-from markharness_hooks.text import quoted
+from markharness_hooks.text import listed, quoted
 
 
-class FileProblem(NamedTuple):
-    path: str
-    oid: str | None
-    problem: Problem
+class StoredRecord(NamedTuple):
+    """A record that lies where it belongs, with its well-formed fields. It may be unusable."""
 
-
-class PlacedFile(NamedTuple):
     path: str
     oid: str
     fields: dict[str, Any]
 
+    def with_problem(self, problem: Problem) -> FileProblem:
+        return FileProblem(self.path, self.oid, problem)
+
+
+class BrokenKnowledge(CannotCheck):
+    def __init__(self, findings: list[Finding]) -> None:
+        paths = dict.fromkeys(str(finding.place.path) for finding in findings)
+        super().__init__(
+            f"no verdict is possible until these files are fixed: {listed(paths, 3)}",
+            "fix and commit them; `markharness-hooks validate` shows every problem",
+            findings,
+        )
+
+
+def require_sound(project: Snapshot, further_problems: Iterable[FileProblem] = ()) -> None:
+    """A report made in spite of a blocking problem would look whole and not be."""
+    problems = [*blocking_problems(project), *further_problems]
+    if problems:
+        raise BrokenKnowledge(Places(project.files.repository.objects).findings(problems))
+
 
 def blocking_problems(project: Snapshot) -> list[FileProblem]:
-    """What could change a verdict: a report made in spite of these would look whole and not be."""
-    sections = (project.requirement_units, project.feature_units)
-    found = [problem for section in sections for problem in unit_problems(section, "blocking")]
-    return [problem for problem in found if problem.problem.blocking] + list(structural_problems(project))
+    """Those that could change a verdict."""
+    found = []
+    for section in (project.knowledge.requirement_units, project.knowledge.feature_units):
+        found += [each for each in _unit_problems(section, "blocking") if each.problem.blocking]
+    return found + list(_structural_problems(project))
 
 
-def unit_problems(section: Section[Any], *levels: str) -> Iterator[FileProblem]:
-    present = set(levels).intersection(section.values("problems"))
-    unit: Unit
-    for unit in section.units_that_may_hold("problems", present) if present else ():
-        yield from (FileProblem(path, unit.files[path].oid, problem) for path, problem in unit.problems)
+def file_problems(project: Snapshot) -> Iterator[FileProblem]:
+    """All that is wrong with the records' files, their places and their names."""
+    knowledge = project.knowledge
+    entities: list[Section[Any]] = [knowledge.requirement_units, knowledge.feature_units]
+    others: list[Section[Any]] = [
+        knowledge.axis_units,
+        knowledge.binding_units,
+        knowledge.release_units,
+        knowledge.event_units,
+    ]
+    for section in entities + others:
+        yield from _unit_problems(section, "blocking", "other")
+    yield from _structural_problems(project)
+    for section in others:
+        entry = project.files.entry(section.folder)
+        if entry and entry.mode in (SYMLINK, SUBMODULE):
+            yield FileProblem(section.folder, None, skipped_link(entry.mode))
+    yield from _duplicate_axes(knowledge)
 
 
-def structural_problems(project: Snapshot) -> Iterator[FileProblem]:
-    yield from (FileProblem(path, None, problem) for path, problem in misplaced_in_project(project.files, project.root))
-    for section in (project.requirement_units, project.feature_units):
-        if ids := repeated(section.values("id")):
-            units: Iterable[KnowledgeUnit] = section.units_that_may_hold("id", ids)
-            tops = [PlacedFile(path, *unit.files[path][1:3]) for unit in units for path in unit.placed[:1]]
-            for record, first in later_holders(tops, "id"):
-                yield FileProblem(record.path, record.oid, duplicate_id(record.fields["id"], first.path))
-    if uids := repeated(project.requirement_units.values("uid") + project.feature_units.values("uid")):
-        for record, first in later_holders(records_that_may_hold(project, "uid", uids), "uid"):
-            message = f"the UID {record.fields['uid']} is also used by {quoted(first.path)}"
-            help = "in the copy, remove the `uid` line and run `markharness-hooks validate --fix` for a new one"
-            yield FileProblem(record.path, record.oid, Problem("duplicate-uid", message, help, ("uid",), blocking=True))
-    yield from _case_id_collisions(project)
+def unreadable_external_requirements(knowledge: Knowledge) -> Iterator[FileProblem]:
+    """Any unreadable requirement may be external, unless it is known to be native."""
+    for found in _unit_problems(knowledge.requirement_units, "blocking"):
+        [unit] = knowledge.requirement_units.units_at([found.path])
+        if found.problem.blocking and unit.files[found.path].fields.get("source") != "native":
+            yield found
 
 
-def dangling_links(project: Snapshot) -> set[str]:
-    return set(project.feature_units.values("link")).difference(project.requirement_units.values("uid"))
+def unreadable_axes(knowledge: Knowledge) -> Iterator[FileProblem]:
+    """They change no verdict, but would hide cases from a report that is narrowed to an axis."""
+    for found in _unit_problems(knowledge.feature_units, "other"):
+        route = found.problem.route
+        if route and route[0] == "axis" and is_error(found.problem):
+            yield found
 
 
-def records_that_may_hold(project: Snapshot, column: str, values: set[str]) -> Iterator[PlacedFile]:
-    for section in (project.requirement_units, project.feature_units):
-        yield from records_in(section.units_that_may_hold(column, values))
+def records_that_may_hold(knowledge: Knowledge, column: str, values: set[str]) -> Iterator[StoredRecord]:
+    yield from records_in(knowledge.requirement_units.units_that_may_hold(column, values))
+    yield from records_in(knowledge.feature_units.units_that_may_hold(column, values))
 
 
-def records_in(units: Iterable[KnowledgeUnit]) -> Iterator[PlacedFile]:
-    return (PlacedFile(path, *unit.files[path][1:3]) for unit in units for path in unit.placed)
+def records_in(units: Iterable[KnowledgeUnit]) -> Iterator[StoredRecord]:
+    for unit in units:
+        for path in unit.placed:
+            yield stored_record(unit, path)
+
+
+def stored_record(unit: Unit, path: str) -> StoredRecord:
+    file = unit.files[path]
+    return StoredRecord(path, file.oid, file.fields)
 
 
 def repeated(values: list[str]) -> set[str]:
@@ -77,26 +116,80 @@ def repeated(values: list[str]) -> set[str]:
     return {value for value, count in Counter(values).items() if count > 1}
 
 
-def later_holders(records: Iterable[PlacedFile], field: str) -> Iterator[tuple[PlacedFile, PlacedFile]]:
-    """Each record whose value in `field` an earlier one has too, with that one."""
-    first: dict[str, PlacedFile] = {}
-    for record in records:
-        if (value := record.fields.get(field)) and first.setdefault(value, record) is not record:
-            yield record, first[value]
+def _unit_problems(section: Section[Any], *levels: str) -> Iterator[FileProblem]:
+    present = set(levels).intersection(section.values("problems"))
+    if not present:
+        return
+    for unit in section.units_that_may_hold("problems", present):
+        for path, problem in unit.problems:
+            yield FileProblem(path, unit.files[path].oid, problem)
 
 
-def _case_id_collisions(project: Snapshot) -> Iterator[FileProblem]:
-    ids = repeated(project.feature_units.values("case_id"))
+def _structural_problems(project: Snapshot) -> Iterator[FileProblem]:
+    for path, problem in misplaced_in_project(project.files, project.root):
+        yield FileProblem(path, None, problem)
+    yield from _duplicate_ids(project.knowledge.requirement_units)
+    yield from _duplicate_ids(project.knowledge.feature_units)
+    yield from _duplicate_uids(project)
+    yield from _duplicate_case_ids(project.knowledge)
+
+
+def _duplicate_ids(section: Section[Any]) -> Iterator[FileProblem]:
+    ids = repeated(section.values("id"))
+    if not ids:
+        return
+    records = [stored_record(unit, unit.placed[0]) for unit in section.units_that_may_hold("id", ids) if unit.placed]
+    for record, first in _later_holders(records, "id"):
+        yield record.with_problem(duplicate_id(record.fields["id"], first.path))
+
+
+def _duplicate_uids(project: Snapshot) -> Iterator[FileProblem]:
+    knowledge = project.knowledge
+    uids = repeated(knowledge.requirement_uids() + knowledge.feature_units.values("uid"))
+    if not uids:
+        return
+    for record, first in _later_holders(records_that_may_hold(knowledge, "uid", uids), "uid"):
+        message = f"the UID {record.fields['uid']} is also used by {quoted(first.path)}"
+        help = "in the copy, remove the `uid` line and run `markharness-hooks validate --fix` for a new one"
+        yield record.with_problem(Problem(ProblemKind.DUPLICATE_UID, message, help, ("uid",), blocking=True))
+
+
+def _duplicate_case_ids(knowledge: Knowledge) -> Iterator[FileProblem]:
+    ids = repeated(knowledge.case_ids())
+    if not ids:
+        return
     by_id = defaultdict(list)
-    for unit in project.feature_units.units_that_may_hold("case_id", ids) if ids else ():
+    for unit in knowledge.feature_units.units_that_may_hold("case_id", ids):
         for case in unit.cases:
             by_id[case.id].append(case)
     for first, *others in by_id.values():
         for case in others:
-            # Where all three parts are equal, `duplicate-id` has said so.
-            if (case.feature.id, case.behavior.id) != (first.feature.id, first.behavior.id):
-                message = f"the case id {quoted(case.id)} is also that of {quoted(first.path)}"
-                help = "rename one of the scenarios, so that a trailer can tell the cases apart"
-                yield FileProblem(
-                    case.path, case.scenario.oid, Problem("duplicate-case-id", message, help, ("id",), True)
-                )
+            if (case.feature.id, case.behavior.id) == (first.feature.id, first.behavior.id):
+                continue  # Then the scenarios share an id, which has been reported.
+            message = f"the case id {quoted(case.id)} is also that of {quoted(first.path)}"
+            help = "rename one of the scenarios, so that a trailer can tell the cases apart"
+            problem = Problem(ProblemKind.DUPLICATE_CASE_ID, message, help, ("id",), blocking=True)
+            yield FileProblem(case.path, case.scenario.oid, problem)
+
+
+def _duplicate_axes(knowledge: Knowledge) -> Iterator[FileProblem]:
+    ids = repeated(knowledge.axis_ids())
+    if not ids:
+        return
+    axes = [
+        stored_record(unit, unit.path) for unit in knowledge.axis_units.units_that_may_hold("id", ids) if unit.fields
+    ]
+    for record, first in _later_holders(axes, "id"):
+        message = f"the axis {quoted(record.fields['id'])} is also registered by {quoted(first.path)}"
+        yield record.with_problem(Problem(ProblemKind.DUPLICATE_ID, message, "remove one of them", ("id",)))
+
+
+def _later_holders(records: Iterable[StoredRecord], field: str) -> Iterator[tuple[StoredRecord, StoredRecord]]:
+    """Each record whose value in `field` an earlier one has too, with that one."""
+    first: dict[str, StoredRecord] = {}
+    for record in records:
+        value = record.fields.get(field)
+        if value in first:
+            yield record, first[value]
+        elif value:
+            first[value] = record

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.git.objects import ObjectReader
-from markharness_hooks.project.config import Config
+from markharness_hooks.model.requirements import ContentSettings
 from markharness_hooks.project.content import node_digests, whole_file_digest
 from markharness_hooks.store.cache import Cache
 from markharness_hooks.text import counted, quoted
@@ -86,16 +86,16 @@ class Sources:
         self._outlines: dict[str, Outline] = {}
         self._parsed = lru_cache(_DOCUMENTS_IN_MEMORY)(self._parse)
 
-    def text(self, requirement: Entity, path: str | None, oid: str | None, config: Config) -> SourceText:
+    def text(self, requirement: Entity, path: str | None, oid: str | None, settings: ContentSettings) -> SourceText:
         doubt = None
         if path is None or oid is None:
             reason = "the source file is missing"
         elif not is_strictdoc(path):
             reason = "it is not a `.sdoc` file"
-        elif config.granularity == "file":
+        elif settings.granularity == "file":
             reason = "the project sets `granularity: file`"
         else:
-            outline = self.outline(oid, config)
+            outline = self.outline(oid, settings)
             nodes = outline.nodes_of(requirement)
             if len(nodes) == 1:
                 return SourceText(path, oid, nodes[0].digest, nodes[0])
@@ -105,16 +105,16 @@ class Sources:
         digest = whole_file_digest(oid, requirement.fields.get("source_key"))
         return SourceText(path, oid, digest, None, reason, doubt)
 
-    def outline(self, oid: str, config: Config) -> Outline:
+    def outline(self, oid: str, settings: ContentSettings) -> Outline:
         def compute() -> tuple[str | None, list[OutlinedNode]]:
             problem, nodes = self._parsed(oid)
             return problem, [
-                OutlinedNode(at, node.mid, node.uid, node.line, node.title, *node_digests(node, config.ignore_fields))
+                OutlinedNode(at, node.mid, node.uid, node.line, node.title, *node_digests(node, settings.ignore_fields))
                 for at, node in enumerate(nodes)
                 if node.mid or node.uid
             ]
 
-        key = f"outline {oid} {sorted(config.ignore_fields)}"
+        key = f"outline {oid} {sorted(settings.ignore_fields)}"
         if key not in self._outlines:
             problem, rows = compute() if oid in self._objects.on_disk else self._cache.remembered(key, compute)
             self._outlines[key] = Outline(problem, rows)

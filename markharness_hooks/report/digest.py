@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from markharness_hooks import limits
 from markharness_hooks.analysis.inventory import summary_of
 from markharness_hooks.analysis.overview import Overview, Standing
-from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.sources import source_key
 from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.text import collapsed, counted, listed
 
@@ -60,7 +58,7 @@ def render_project_list(roots: Sequence[str]) -> str:
 
 def _facts(overview: Overview) -> Iterator[str]:
     project = overview.project
-    features, cases = (len(project.feature_units.values(column)) for column in ("id", "case_id"))
+    features, cases = len(project.knowledge.feature_ids()), len(project.case_ids())
     sizes = counted(len(overview.standings), "requirement"), counted(features, "feature"), counted(cases, "test case")
     yield f"The project{f' in {_inert(project.root)}' if project.root else ''} has {', '.join(sizes)}."
     if overview.range:
@@ -92,25 +90,25 @@ def _attention(overview: Overview) -> list[str]:
 
 
 def _row(overview: Overview, standing: Standing) -> str:
-    project, requirement = overview.project, standing.requirement
-    title, summary = project.title_of(requirement), summary_of(project, requirement)
+    requirement = standing.requirement
+    title, summary = requirement.title, summary_of(requirement)
     states = ", ".join(_states(standing)) or ("ok" if overview.range else "no gap, no stale pin")
     columns = (
         _inert(requirement.id).strip('"'),  # A slug, which needs no quotes.
         _inert(title) if title else "no title",
         _inert(summary, _LONGEST_SUMMARY) if summary else "no summary",
-        _source(project, standing),
+        _source(standing),
         states,
     )
     return f"- {' | '.join(columns)}"
 
 
-def _source(project: Snapshot, standing: Standing) -> str:
-    requirement = standing.requirement
-    if not requirement.is_external:
+def _source(standing: Standing) -> str:
+    source = standing.requirement.source_place
+    if source is None:
         return "native"
-    key = f"#{source_key(requirement)}" if project.source_text(requirement).node else ""
-    return _inert(requirement.fields["source_locator"] + key, 120)
+    key = f"#{source.key}" if source.line else ""
+    return _inert(f"{source.path}{key}", 120)
 
 
 def _states(standing: Standing) -> Iterator[str]:

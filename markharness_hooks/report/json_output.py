@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from markharness_hooks.model.findings import Finding, Verdict
+from markharness_hooks.model.findings import Finding
+from markharness_hooks.model.verdict import Verdict
 
 # JSON allows these raw, but a terminal would act on them, and UTF-8 cannot hold a lone surrogate.
 _STILL_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -102,9 +102,9 @@ class InteractiveReview:
 def _editable_files(each: OpenPair) -> dict[str, _EditableFile]:
     """By the key that opens each."""
     requirement, case = each.pair.requirement, each.pair.case
-    source = each.project.source_text(requirement) if requirement.is_external else None
+    source = requirement.source_place
     home = source.path if source and source.path and source.oid else requirement.path
     files = {"e": _EditableFile("case", case.path), "r": _EditableFile("requirement", home)}
-    if any("use" in step for phase in case.scenario.fields["phases"] for step in phase["steps"]):
-        files["p"] = _EditableFile("procedures", case.behavior.path)
+    if len(case.paths) > 1:
+        files["p"] = _EditableFile("procedures", case.paths[1])
     return files

@@ -77,14 +77,14 @@ def _replacements(rows: list[str], branch: Branch, pairs: Sequence[OpenPair]) ->
     """Trailers of HEAD, each with the lines that take its place."""
     head = branch.range.head
     has_staged_files = bool(branch.projects[0].files.uncommitted_paths)
-    renewed = {(each.project.root, each.pair.requirement.uid, each.pair.case.scenario.uid) for each in pairs}
+    renewed = {(each.project.root, *each.pair.key) for each in pairs}
     for project in branch.projects[0].all_projects:
         ledger = branch.ledger(project)
         for each in ledger.confirmations:
             trailer, review = each.trailer, each.review
             if each.commit.id != head:
                 continue
-            if (project.root, review.requirement_uid, review.scenario_uid) in renewed:
+            if (project.root, *review.pair_key) in renewed:
                 yield trailer, []
             elif not trailer.seal and has_staged_files and (each.voided_by or len(trailer.targets) == 1):
                 # Left as it is, the line would be read against the amended commit, whose text nobody confirmed.
@@ -96,7 +96,7 @@ def _replacements(rows: list[str], branch: Branch, pairs: Sequence[OpenPair]) ->
                 ineffective += _trailer_without_indent(rows, line.line)
         for trailer in ineffective:
             outcome = resolve(trailer, project, ())
-            if isinstance(outcome, Review) and (project.root, outcome.requirement_uid, outcome.scenario_uid) in renewed:
+            if isinstance(outcome, Review) and (project.root, *outcome.pair_key) in renewed:
                 yield trailer, []
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Pair, State
-from markharness_hooks.analysis.seals import sealed_line, targets_for, why_unconfirmable
+from markharness_hooks.analysis.seals import Obstacle, sealed_line, targets_for, why_unconfirmable
 from markharness_hooks.analysis.targets import Rejection, resolve, settle
-from markharness_hooks.formats.knowledge.entities import Case, Entity
 from markharness_hooks.formats.trailers import Trailer
 from markharness_hooks.git.files import Files
+from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.review.unstaged import Unstaged
 from markharness_hooks.runner.branch import Branch, open_branch
@@ -29,11 +30,6 @@ class Selection(NamedTuple):
         return bool(self.requirements or self.cases)
 
 
-class Obstacle(NamedTuple):
-    cause: str
-    remedy: str
-
-
 class OpenPair(NamedTuple):
     project: Snapshot
     pair: Pair
@@ -47,11 +43,11 @@ class OpenPair(NamedTuple):
 
     @property
     def requirement_key(self) -> str:
-        return self.pair.requirement.path
+        return self.pair.requirement.address
 
     @property
     def case_key(self) -> str:
-        return self.pair.case.path
+        return self.pair.case.address
 
     @property
     def key(self) -> tuple[str, str]:
@@ -86,7 +82,7 @@ def find_open_pairs(workspace: Workspace, for_working_tree: Workspace, selection
     chosen = [
         (project, pair)
         for project, pair in pairs
-        if (not requirements or pair.requirement.path in requirements) and (not cases or pair.case.path in cases)
+        if (not requirements or pair.requirement.address in requirements) and (not cases or pair.case.address in cases)
     ]
     unstaged = Unstaged(for_working_tree, branch.projects)
     found = [_open_pair(project, pair, unstaged) for project, pair in chosen]
@@ -97,12 +93,12 @@ def _paths_named(
     kind: str,
     names: Sequence[str],
     branch: Branch,
-    named: Callable[[Snapshot, str], Sequence[Entity | Case]],
-    every: Callable[[Snapshot], Sequence[Entity | Case]],
+    named: Callable[[Snapshot, str], Sequence[Requirement | Case]],
+    every: Callable[[Snapshot], Sequence[Requirement | Case]],
 ) -> set[str]:
     paths = set()
     for name in names:
-        found = {thing.path for project in branch.projects for thing in named(project, name)}
+        found = {thing.address for project in branch.projects for thing in named(project, name)}
         if not found:
             known = (thing.id for project in branch.projects for thing in every(project))
             help = did_you_mean(name, known, "`markharness-hooks review --print` lists the open pairs")
@@ -113,8 +109,8 @@ def _paths_named(
 
 def _open_pair(project: Snapshot, pair: Pair, unstaged: Unstaged) -> OpenPair:
     requirement, case = pair.requirement, pair.case
-    if why := why_unconfirmable(project, requirement, case):
-        return OpenPair(project, pair, "", Obstacle(*why))
+    if why := why_unconfirmable(requirement, case):
+        return OpenPair(project, pair, "", why)
     targets = targets_for(project, requirement, case)
     _, outcome = settle({each.root: resolve(Trailer(0, "", targets), each, ()) for each in project.all_projects})
     if isinstance(outcome, Rejection):

@@ -11,6 +11,8 @@ from rich.text import Text
 
 from markharness_hooks.analysis.alignment import Side
 from markharness_hooks.analysis.wording import compared_steps, compared_wording
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.report.word_diff import Marked, marked_words
 from markharness_hooks.review.open_pairs import OpenPair
 from markharness_hooks.text import abbreviated, printable
@@ -80,11 +82,11 @@ class Screen:
 
 def _requirement(each: OpenPair) -> RenderableType:
     project, requirement, change = each.project, each.pair.requirement, each.pair.requirement_change
-    about = project.title_of(requirement) or ""
-    if requirement.is_external:
-        source = project.source_text(requirement)
-        where = f":{source.node.line}" if source.node else f" (the whole file counts: {source.whole_file_reason})"
-        about = f"{about}\n{requirement.fields['source_locator']}{where}".strip()
+    about = requirement.title or ""
+    source = requirement.source_place
+    if source:
+        where = f":{source.line}" if source.line else f" (the whole file counts: {source.whole_file_reason})"
+        about = f"{about}\n{source.path}{where}".strip()
     rows: list[_Row] = []
     for field, before, after in compared_wording(project, requirement, change):
         if before == after and field in ("source", "type", "label", "TITLE") and after:
@@ -104,13 +106,13 @@ def _case(each: OpenPair) -> RenderableType:
     section = None
     for step in compared_steps(case, change):
         if section != (section := (step.phase, step.kind)):
-            phase = f"phase {step.phase}: " if len(case.phases) > 1 else ""
+            phase = f"phase {step.phase}: " if case.lines[-1].phase > 1 else ""
             rows.append((Text(), Text(f"{phase}{step.kind}s", "dim")))
         rows += _rows(step.change, [(step.text, False)])
-    return _side(case.id, change, case.label, rows)
+    return _side(case.id, change, case.title, rows)
 
 
-def _side(name: str, change: Side | None, about: str, rows: Iterable[_Row]) -> RenderableType:
+def _side(name: str, change: Side[Requirement] | Side[Case] | None, about: str, rows: Iterable[_Row]) -> RenderableType:
     state = "unchanged" if change is None else "new" if change.is_new else "changed"
     body = Table.grid(padding=(0, 1))
     body.add_column(width=1)

@@ -1,7 +1,7 @@
 """What the working tree holds beyond the index. A commit will lack it, so a seal cannot be of it."""
 
-from markharness_hooks.formats.knowledge.entities import Case, Entity
-from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.workspace import Workspace
 
@@ -10,25 +10,24 @@ class Unstaged:
     def __init__(self, workspace: Workspace, projects: list[Snapshot]) -> None:
         staged, working = projects[0].files, workspace.working_files()
         touched = {*staged.uncommitted_paths, *working.uncommitted_paths}
-        folders = tuple(in_project(project.root, "knowledge/") for project in projects)
-        sources = {path for project in projects for path in project.requirement_units.values("source_path")}
-        ours = (path for path in touched if path.startswith(folders) or path in sources)
-        self.paths = sorted(path for path in ours if staged.entry(path) != working.entry(path))
+        ours = [path for project in projects for path in project.relevant_paths(touched)]
+        self.paths = sorted(path for path in set(ours) if staged.entry(path) != working.entry(path))
         self._edited = set(self.paths)
-        self._working = {project.root: workspace.snapshot(project.root, working) for project in projects}
+        self._working = {
+            project.root: workspace.snapshot(project.root, working).judged_by(project.config) for project in projects
+        }
 
-    def edits_to(self, project: Snapshot, requirement: Entity, case: Case) -> list[str]:
+    def edits_to(self, project: Snapshot, requirement: Requirement, case: Case) -> list[str]:
         """The files in which a side of this staged pair has other content. A neighbour's edit is none."""
         working = self._working[project.root]
-        source = project.source_text(requirement).path if requirement.is_external else None
+        source = requirement.source_place
         found = []
-        if edited := [path for path in (requirement.path, source) if path in self._edited]:
-            on_disk = working.requirements_with("uid", [str(requirement.uid)])
-            if [working.content_digest(each, project.config) for each in on_disk] != [
-                project.content_digest(requirement)
-            ]:
+        edited = [path for path in (requirement.path, source and source.path) if path and path in self._edited]
+        if edited:
+            on_disk = working.requirements_with_identity([str(requirement.identity)])
+            if [each.digest for each in on_disk] != [requirement.digest]:
                 found += edited
-        edited = [path for path in (case.path, case.behavior.path) if path in self._edited]
-        if edited and [each.phases for each in working.cases_named(str(case.uid))] != [case.phases]:
+        edited = [path for path in case.paths if path in self._edited]
+        if edited and [each.digest for each in working.cases_named(case.uid or case.id)] != [case.digest]:
             found += edited
-        return list(filter(None, found))
+        return list(dict.fromkeys(found))

@@ -3,17 +3,20 @@
 from functools import cached_property, partial
 
 from markharness_hooks.analysis.alignment import Alignment
+from markharness_hooks.analysis.assessment import Assessment, UnreadableFile
+from markharness_hooks.analysis.changes import compared_with
 from markharness_hooks.analysis.confirmations import CommitFacts, Ledger, ledger_of
-from markharness_hooks.analysis.impact import Assessment, UnreadableFile
+from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
 from markharness_hooks.formats.trailers import Message, read_message
 from markharness_hooks.git.files import Files
-from markharness_hooks.git.ranges import WORKTREE, Commit, read_range
+from markharness_hooks.git.ranges import read_range
+from markharness_hooks.model.history import WORKTREE, Commit
 from markharness_hooks.project.discovery import is_project, project_roots
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.runner.bases import Base, Push, base_of_push, default_base
-from markharness_hooks.runner.history import compared_with, facts_of
-from markharness_hooks.runner.soundness import require_sound
+from markharness_hooks.runner.history import facts_of
 from markharness_hooks.runner.workspace import Workspace, open_knowledge
 
 
@@ -79,7 +82,7 @@ class Branch:
         alignment = Alignment(project, comparisons, ledger.confirmations)
         roots = {root for files in self.merge_bases.values() for root in project_roots(files, self.workspace.cache)}
         removed = [root for root in sorted(roots) if not is_project(project.files, root)]
-        return Assessment(self.range, alignment, ledger, unreadable, config_changed, removed)
+        return Assessment(self.range, alignment, Structure(alignment), ledger, unreadable, config_changed, removed)
 
 
 def open_branch(

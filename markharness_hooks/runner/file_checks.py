@@ -1,14 +1,12 @@
 """Runs the checks that read files: `validate` and `pins`."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from markharness_hooks.formats.knowledge.paths import JOURNAL, in_project
-from markharness_hooks.model.findings import Finding, Place, has_errors, judged
+from markharness_hooks.model.findings import Finding, has_errors, judged
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.discovery import is_project
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.rules import Severity
 from markharness_hooks.runner.workspace import Workspace
 
 FileCheck = Callable[[Snapshot], Iterable[Finding]]
@@ -28,16 +26,9 @@ def run_file_check(workspace: Workspace, projects: list[Snapshot], check: FileCh
 
 
 def validate(workspace: Workspace, projects: list[Snapshot]) -> list[Finding]:
-    from markharness_hooks.checks import schema
+    from markharness_hooks.checks.validate.check import check
 
-    findings = run_file_check(workspace, projects, schema.check)
-    for project in projects:
-        journal = in_project(project.root, JOURNAL)
-        if not project.files.is_commit and os.path.lexists(workspace.location(journal)):
-            message = "a write to this project is under way or was interrupted, so its files may be half changed"
-            help = "run `markharness-hooks validate --fix`, which completes or undoes it"
-            findings += judged([Finding("interrupted-write", message, help, Place(journal))], project.config.rules)
-    return findings
+    return run_file_check(workspace, projects, check)
 
 
 def pins(workspace: Workspace, projects: list[Snapshot]) -> list[Finding]:

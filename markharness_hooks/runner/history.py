@@ -4,32 +4,28 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from markharness_hooks.analysis.changes import Comparison
+from markharness_hooks.analysis.changes import Comparison, compared_with
 from markharness_hooks.analysis.confirmations import CommitFacts, commit_facts
 from markharness_hooks.analysis.targets import Rejection, Review
 from markharness_hooks.formats.trailers import Message
-from markharness_hooks.git.ranges import WORKTREE, Commit
-from markharness_hooks.git.trees import Changes
+from markharness_hooks.model.history import WORKTREE, Commit
 from markharness_hooks.progress import progress
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.store.cache import encoded
 
-
-def compared_with(project: Snapshot, tree: str, between_trees: Changes | None = None) -> Comparison:
-    """From the project in `tree` to `project`."""
-    files = project.files.of_tree(tree)
-    changes = project.files.changes_to(files, between_trees)
-    return Comparison(project.at(files, changes), project, changes.keys())
+_OUTCOME_TYPES = {"Review": Review, "Rejection": Rejection}
 
 
 def facts_of(project: Snapshot, commits: Sequence[Commit], messages: Mapping[str, Message]) -> dict[str, CommitFacts]:
     """`project` is at the last of `commits`."""
     cache, config = project.library.cache, project.config
-    settings = json.dumps([project.root, config.granularity, config.ignore_fields, config.seal, config.trailer_style])
+    settings = json.dumps(
+        [project.root, config.granularity, config.ignore_fields, config.seal, config.trailer_style, config.track]
+    )
     # A graft, or the edge of a shallow clone, gives a commit other parents than its own.
     keys = {commit.id: f"commit {commit.id} {' '.join(commit.parents)} {settings}" for commit in commits}
     stored = cache.get_each(keys.values())
-    facts = {commit: _restored(*stored[key]) for commit, key in keys.items() if key in stored}
+    facts = {commit: _restored(stored[key]) for commit, key in keys.items() if key in stored}
     unknown = [commit for commit in reversed(commits) if commit.id not in facts]
     with progress("Reading commits", len(unknown)) as advance:
         for commit, comparisons in _walk(project, unknown, {commit.id: commit.tree for commit in commits}):
@@ -64,10 +60,12 @@ def _walk(
         here = comparisons[-1].before
 
 
-def _plain(facts: CommitFacts) -> tuple[object, ...]:
-    return [tuple(outcome) for outcome in facts.outcomes], *facts[1:]
+def _plain(facts: CommitFacts) -> dict[str, Any]:
+    """The cache takes only built-in types, so each outcome is stored with the name of its own."""
+    outcomes = [(type(outcome).__name__, outcome._asdict()) for outcome in facts.outcomes]
+    return facts._asdict() | {"outcomes": outcomes}
 
 
-def _restored(outcomes: list[list[Any]], changed_uids: list[list[str]], unreadable: dict[str, str]) -> CommitFacts:
-    restored = [Review(*each) if len(each) == len(Review._fields) else Rejection(*each) for each in outcomes]
-    return CommitFacts(restored, changed_uids, unreadable)
+def _restored(stored: dict[str, Any]) -> CommitFacts:
+    outcomes = [_OUTCOME_TYPES[name](**fields) for name, fields in stored.pop("outcomes")]
+    return CommitFacts(outcomes, **stored)

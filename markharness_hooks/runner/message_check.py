@@ -3,18 +3,17 @@
 from functools import cached_property
 
 from markharness_hooks import limits
-from markharness_hooks.analysis.alignment import Alignment
-from markharness_hooks.analysis.changes import Comparison
+from markharness_hooks.analysis.alignment import Alignment, Concern
+from markharness_hooks.analysis.changes import Comparison, compared_with
 from markharness_hooks.analysis.confirmations import UNSEALED, is_broken_seal
 from markharness_hooks.analysis.seals import sealed_line
 from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
 from markharness_hooks.checks import trailers as check
-from markharness_hooks.formats.knowledge.paths import in_project
+from markharness_hooks.checks.validate.rules import LIMIT_EXCEEDED
 from markharness_hooks.formats.trailers import Trailer, read_message
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.findings import Finding, Place, has_errors, judged
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.runner.history import compared_with
 from markharness_hooks.runner.message_file import MessageFile
 from markharness_hooks.runner.workspace import Workspace
 
@@ -30,7 +29,7 @@ class _StagedProject:
 
     def resolve(self, trailer: Trailer) -> Outcome:
         needs_changes = len(trailer.targets) == 1 and not self._is_merge
-        return resolve(trailer, self.project, self.since_head.changed_uids() if needs_changes else ())
+        return resolve(trailer, self.project, self.since_head.changed_identities() if needs_changes else ())
 
     def amend_would_resolve(self, trailer: Trailer) -> bool:
         """A hook is not told of `--amend`, under which the commit also holds what HEAD changed."""
@@ -38,24 +37,20 @@ class _StagedProject:
         if len(trailer.targets) != 1 or self._is_merge or not repository.head or repository.find_commit("HEAD^2"):
             return False
         amended = compared_with(self.project, self.project.files.trees.of_commit(repository.find_commit("HEAD^")))
-        return isinstance(resolve(trailer, self.project, amended.changed_uids()), Review)
+        return isinstance(resolve(trailer, self.project, amended.changed_identities()), Review)
 
     def sealed_line(self, review: Review) -> str:
-        requirement = self.project.requirements_named(review.requirement_uid)[0]
-        case = next(case for case in self.project.cases_of(requirement) if case.scenario.uid == review.scenario_uid)
+        requirement = self.project.requirements_with_identity([review.requirement_identity])[0]
+        case = next(case for case in self.project.cases_of(requirement) if case.identity == review.case_identity)
         return sealed_line(self.project, requirement, case)
 
     def unconfirmed_by(self, reviews: list[Review]) -> list[Finding]:
         project, paths = self.project, list(self.project.files.uncommitted_paths)
-        knowledge = in_project(project.root, "knowledge/")
-        if self._is_merge or not paths:
+        if self._is_merge or not paths or not project.relevant_paths(paths):
             return []
-        touches_knowledge = any(path.startswith(knowledge) for path in paths)
-        if not (touches_knowledge or project.requirements_with("source_path", paths)):
-            return []
-        confirmed = {review[:2] for review in reviews}
-        pairs = [pair for pair in Alignment(project, [self.since_head], ()).pairs if not pair.is_new_on_both_sides]
-        pairs = [pair for pair in pairs if (pair.requirement.uid, pair.case.scenario.uid) not in confirmed]
+        confirmed = {review.pair_key for review in reviews}
+        pairs = [pair for pair in Alignment(project, [self.since_head], ()).pairs if pair.needs_review]
+        pairs = [pair for pair in pairs if pair.concern is not Concern.BOTH_NEW and pair.key not in confirmed]
         return judged([check.touched(pairs)], project.config.rules) if pairs else []
 
 
@@ -66,7 +61,7 @@ def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
     general_rules = chosen[0].config.rules
     if file.is_too_long:
         message = f"the message is longer than {limits.MESSAGE_BYTES // limits.MIB} MiB"
-        return judged([Finding("limit-exceeded", message, "shorten it", Place(file.path, 1, 1))], general_rules)
+        return judged([Finding.of(LIMIT_EXCEEDED, message, "shorten it", Place(file.path, 1, 1))], general_rules)
     trailers, uncounted = read_message(file.text)
     is_merge = bool(workspace.repository.merge_heads())
     everyone = chosen[0].all_projects if trailers else chosen

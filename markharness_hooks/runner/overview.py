@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from markharness_hooks.analysis.alignment import Pair
 from markharness_hooks.analysis.overview import Overview, standings_of
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.config import DEFAULTS
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.soundness import blocking_problems
-from markharness_hooks.rules import Severity
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.file_checks import validate
 from markharness_hooks.runner.workspace import Workspace

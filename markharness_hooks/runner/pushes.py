@@ -8,9 +8,11 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from markharness_hooks.checks.alignment.check import nothing_compared
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Finding, Verdict, has_errors, judged
+from markharness_hooks.model.findings import has_errors, judged
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.runner.bases import Base, Push, base_of_push, choose_base
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.runner.workspace import NoProject, Workspace
@@ -94,7 +96,7 @@ def judge_pushes(
 def _nothing_compared(workspace: Workspace, cause: str, help: str | None) -> Verdict:
     # A `gh-pages` branch has no project. Only a repository with no project anywhere is a mistake, and raises here.
     project = workspace.projects(workspace.files())[0]
-    finding = Finding("nothing-compared", f"{cause}, so nothing was compared", help)
+    finding = nothing_compared(f"{cause}, so nothing was compared", help)
     return Verdict(judged([finding], project.config.rules))
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from markharness_hooks.checks import alignment as alignment_check
 from markharness_hooks.checks import trailers as trailers_check
+from markharness_hooks.checks.alignment import check as alignment_check
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Finding, Place, Verdict, judged
+from markharness_hooks.model.findings import Finding, Place, judged
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner import file_checks
 from markharness_hooks.runner.bases import Push
@@ -34,7 +35,7 @@ def alignment_of_push(workspace: Workspace, push: Push, base: str | None) -> Ver
         # Such as a `gh-pages` branch. Only a repository with no project anywhere is a mistake.
         project = workspace.projects(workspace.files())[0]
         message = "the pushed commit holds no project, so nothing was compared"
-        return Verdict(judged([Finding("nothing-compared", message, None)], project.config.rules))
+        return Verdict(judged([alignment_check.nothing_compared(message, None)], project.config.rules))
     return Verdict(alignment(branch), branch.range)
 
 
@@ -47,7 +48,7 @@ def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callab
         findings += alignment(branch)
     except NoProject:
         message = "the project is not committed yet, so no range was compared"
-        findings += judged([Finding("nothing-compared", message, "commit it")], projects[0].config.rules)
+        findings += judged([alignment_check.nothing_compared(message, "commit it")], projects[0].config.rules)
     except CannotCheck as error:
         obstacle = error
         findings += error.findings
@@ -66,5 +67,5 @@ def _if_empty(branch: Branch) -> list[Finding]:
     if branch.range.commits:
         return []
     help = "commit your change first, or name an earlier base with `--base REF`"
-    finding = Finding("nothing-compared", "the range holds no commit, so nothing was compared", help)
+    finding = alignment_check.nothing_compared("the range holds no commit, so nothing was compared", help)
     return judged([finding], branch.projects[0].config.rules)

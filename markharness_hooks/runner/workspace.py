@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from markharness_hooks.checks import all_rules
 from markharness_hooks.formats.knowledge.paths import MARKER, in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.repository import Repository
@@ -28,7 +29,7 @@ class Workspace:
         self.here = here
         self._is_named = is_named
         self.cache = Cache(os.path.join(repository.common_dir, CACHE_FOLDER) if use_cache else None)
-        self._library = Library(repository, self.cache)
+        self._library = Library(repository, self.cache, all_rules)
 
     def files(self, *, at: str | None = None, staged: bool = False, to_read_whole: bool = False) -> Files:
         """A commit, what is being committed, or else the working tree."""
@@ -109,7 +110,7 @@ class Workspace:
 def open_knowledge(projects: list[Snapshot]) -> None:
     """Reads ahead what is sure to be needed, for a caller that would otherwise just wait for Git."""
     for project in projects:
-        _ = project.feature_units, project.requirement_units
+        project.prepare()
 
 
 @contextmanager

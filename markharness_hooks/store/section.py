@@ -150,4 +150,4 @@ def _changes_since(index: Index[U], tree: str, files: Files) -> Changes | None:
 
 def _real_changes(unit: U | None, changes: Changes) -> Changes:
     files = unit.files if unit else {}
-    return {path: entry for path, entry in changes.items() if entry != (files[path][:2] if path in files else None)}
+    return {path: entry for path, entry in changes.items() if entry != (files[path].entry if path in files else None)}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.verification import E2eEntry
 
 # Each canonical word with its English forms, which must stand alone, and its Japanese ones.
@@ -37,7 +37,7 @@ def ui_words(steps: Iterable[str]) -> list[str]:
 
 def decide_e2e(asked: bool | None, cases: Iterable[Case], obstacle: str | None) -> E2eEntry:
     """`asked` is True for `--e2e` and False for `--no-e2e`. `obstacle` is why the command cannot run."""
-    words = ui_words(step for case in cases for phase in case.phases for step in phase["steps"])
+    words = ui_words(line.text for case in cases for line in case.lines if line.kind == "step")
     decision: E2eEntry = {"ran": False, "confidence": None, "matched_words": words, "reason": ""}
     if asked is False:
         decision["reason"] = "`--no-e2e` was given"

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from markharness_hooks.analysis.results import CaseResult, results_of, unknown_case_names
-from markharness_hooks.formats.knowledge.entities import Case
 from markharness_hooks.formats.test_reports.outcomes import Outcome
+from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.findings import Finding, severity_counts
 from markharness_hooks.model.payloads.verification import Criterion
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.bindings import Binding
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.rules import Severity
 from markharness_hooks.runner import file_checks, range_checks
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.text import collapsed, counted, listed, printable, shortened
@@ -124,7 +124,7 @@ def judge_cases(
 def _criterion(result: CaseResult) -> Criterion:
     case = result.case
     return {
-        "criterion": printable(f"{case.id}: {shortened(collapsed(case.label), _LONGEST_LABEL)}"),
+        "criterion": printable(f"{case.id}: {shortened(collapsed(case.title), _LONGEST_LABEL)}"),
         "met": _is_met(result),
         "evidence": _describe_tests(result),
         "case_id": case.id,

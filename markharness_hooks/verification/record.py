@@ -1,6 +1,6 @@
 """Gathers what a verification finds, and makes its record."""
 
-from markharness_hooks.git.ranges import Range
+from markharness_hooks.model.history import Range
 from markharness_hooks.model.payloads.common import PRODUCER
 from markharness_hooks.model.payloads.verification import CheckResult, Criterion, E2eEntry, Verification, VerifiedCheck
 from markharness_hooks.text import printable

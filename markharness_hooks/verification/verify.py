@@ -5,12 +5,12 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from markharness_hooks.analysis.impact import impact_report
-from markharness_hooks.formats.knowledge.entities import Case
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.git.files import Files
-from markharness_hooks.git.ranges import Range
 from markharness_hooks.git.trees import Changes
+from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.history import Range
 from markharness_hooks.model.payloads.verification import E2eEntry, Verification
 from markharness_hooks.project.bindings import Binding, bindings_of
 from markharness_hooks.runner.branch import Branch, open_branch
@@ -134,7 +134,7 @@ class _Verifier:
     def _judged_files(self, files: Files) -> Changes:
         """The files that a verdict rests on, as far as they differ from HEAD."""
         folder = in_project(self._project.root, "").rstrip("/")
-        sources = set(self._project.requirement_units.values("source_path")).intersection(files.uncommitted_paths)
+        sources = self._project.knowledge.source_paths().intersection(files.uncommitted_paths)
         entries = files.uncommitted_under(folder) | {path: files.entry(path) for path in sources}
         return {path: entry for path, entry in entries.items() if entry != files.trees.entry(files.tree, path)}
 

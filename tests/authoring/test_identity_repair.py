@@ -28,7 +28,7 @@ def test_a_sound_project_is_left_alone(shop):
 
 def test_a_plain_validate_loads_nothing_that_writes(shop):
     imports = shop.run("validate", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    assert "markharness_hooks.checks.schema" in imports
+    assert "markharness_hooks.checks.validate.check" in imports
     assert "authoring" not in imports
 
 

@@ -9,8 +9,8 @@ from unittest import mock
 
 import pytest
 
+from markharness_hooks.checks import all_rules
 from markharness_hooks.cli.parser import COMMANDS, PROGRAM, parse_arguments
-from markharness_hooks.rules import RULES
 from tests.support.shop import change_case
 from tests.support.terminal import on_a_terminal
 
@@ -65,7 +65,7 @@ def test_at_and_head_are_accepted_for_each_other_unless_a_command_has_both():
 
 def test_every_rule_is_explained(quick):
     listing = quick.run("explain").out
-    for rule, severity in RULES.items():
+    for rule, severity in ((each.id, each.severity) for each in all_rules().values()):
         assert re.search(rf"(?m)^  {rule} +{severity} +\S", listing)
         assert len(quick.run("explain", rule).out.split("\n\n")[1]) > 40
 
@@ -75,7 +75,7 @@ def test_it_runs_as_a_module(shop):
 
 
 def test_a_bug_is_exit_2_without_a_traceback(quick):
-    with mock.patch("markharness_hooks.checks.schema.check", side_effect=KeyError("oops")):
+    with mock.patch("markharness_hooks.checks.validate.check.check", side_effect=KeyError("oops")):
         result = quick.run("validate", env={"MARKHARNESS_HOOKS_TRACEBACK": ""})
     assert (result.code, result.out) == (2, "")
     assert result.err.startswith("error: internal error: KeyError")

@@ -1,7 +1,8 @@
 """`--format github` and `--format sarif`. The scenarios `check-github` and `check-sarif` hold whole outputs."""
 
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Finding, Place, Verdict
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.findings.annotations import render_annotations
 from markharness_hooks.report.findings.sarif import sarif_log
 

@@ -23,8 +23,8 @@ def intent_for(project: Snapshot, documents: Documents, nodes: list[Located]) ->
     tracked: dict[Located, list[Entity | None]] = defaultdict(list)
     for located, existing in _tracked(project, documents, nodes):
         tracked[located].append(existing)
-    taken = {requirement.id for requirement in project.requirements()}
-    taken.update(unit.path.rpartition("/")[2] for unit in project.requirement_units.units())
+    taken = {requirement.id for requirement in project.knowledge.requirements()}
+    taken.update(unit.path.rpartition("/")[2] for unit in project.knowledge.requirement_units.units())
     entries = []
     for located in nodes:
         for requirement in tracked.get(located) or [None]:
@@ -65,7 +65,7 @@ def _tracked(project: Snapshot, documents: Documents, nodes: list[Located]) -> I
     for located in nodes:
         for key in located.keys:
             by_key[key].append(located)
-    for requirement in project.external_requirements():
+    for requirement in (each.record for each in project.knowledge.external_requirements()):
         home, key = from_root(project.root, requirement.fields["source_locator"]) or "", source_key(requirement)
         if not is_strictdoc(home) and project.files.entry(home):
             continue

@@ -8,7 +8,7 @@ from markharness_hooks.formats.knowledge.yaml_reader import spans_of
 from markharness_hooks.model.errors import Refused
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.problems import Problem, Route
-from markharness_hooks.rules import Severity
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.text import counted
 
 WHOLE_DOCUMENT = "<document>"

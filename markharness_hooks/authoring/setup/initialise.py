@@ -42,7 +42,7 @@ class Setup:
         self._top = Path(copy.project.files.repository.top)
         self.notes: list[str] = []
         self.by_hand: list[str] = []
-        self.has_knowledge = bool(copy.project.requirements() or copy.project.features())
+        self.has_knowledge = bool(copy.project.knowledge.requirements() or copy.project.knowledge.features())
 
     def add_example(self) -> None:
         if self.has_knowledge:

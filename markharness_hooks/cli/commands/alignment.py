@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.cli.options import add_check_options, add_range_options, workspace_of
 from markharness_hooks.cli.pushes import add_push_arguments, check_pushes
 from markharness_hooks.cli.verdict import print_verdict
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.runner.range_checks import alignment
 

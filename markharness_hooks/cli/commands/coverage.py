@@ -8,12 +8,10 @@ from markharness_hooks.cli.committed import add_at, committed_project
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import REPORT_FORMATS, add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_text, style_for
-from markharness_hooks.formats.knowledge.shapes import is_error
 from markharness_hooks.project.bindings import unrecorded_release_hint
 from markharness_hooks.project.names import named_axis, named_feature, named_requirement
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import FileProblem, unit_problems
-from markharness_hooks.runner.soundness import require_sound
+from markharness_hooks.project.soundness import require_sound, unreadable_axes
 from markharness_hooks.text import quoted
 
 EXAMPLE = (
@@ -38,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
         project, commit = committed_project(workspace, arguments.at)
-        require_sound(project, _unreadable_axes(project) if arguments.axis else ())
+        require_sound(project, unreadable_axes(project.knowledge) if arguments.axis else ())
         report = coverage_report(project, commit, _selection(project, arguments), arguments.release)
         if "unrecorded_release" in report:
             hint = unrecorded_release_hint(project, arguments.release)
@@ -52,12 +50,6 @@ def _names(text: str) -> list[str]:
     if not names:
         raise ArgumentTypeError("expected at least one id")
     return names
-
-
-def _unreadable_axes(project: Snapshot) -> tuple[FileProblem, ...]:
-    """They change no verdict elsewhere, but here they would hide cases."""
-    problems = unit_problems(project.feature_units, "other")
-    return tuple(each for each in problems if "axis" in each.problem.route[:1] and is_error(each.problem))
 
 
 def _selection(project: Snapshot, arguments: Namespace) -> Selection:

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from markharness_hooks.checks import all_rules
 from markharness_hooks.cli.output import print_text
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.report.findings.explanations import explanation, rule_list
-from markharness_hooks.rules import RULES
 from markharness_hooks.text import did_you_mean, quoted
 
 EXAMPLE = "markharness-hooks explain stale-pin"
@@ -16,8 +16,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.rule is not None and arguments.rule not in RULES:
-        help = did_you_mean(arguments.rule, RULES, "list the rules with `markharness-hooks explain`")
+    if arguments.rule is not None and arguments.rule not in all_rules():
+        help = did_you_mean(arguments.rule, all_rules(), "list the rules with `markharness-hooks explain`")
         raise CannotCheck(f"there is no rule {quoted(arguments.rule)}", help)
     print_text(explanation(arguments.rule) if arguments.rule else rule_list())
     return 0

@@ -9,9 +9,9 @@ from markharness_hooks.analysis.inventory import RECORD_KIND, inventory_of
 from markharness_hooks.cli.options import add_file_options, add_no_cache, files_of, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.record_file import RecordFile
-from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import quoted
 
 EXAMPLE = "markharness-hooks inventory --at v1.4.0\nmarkharness-hooks inventory --output inventory.json --check"

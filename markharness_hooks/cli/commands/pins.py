@@ -6,7 +6,7 @@ from markharness_hooks.cli.options import add_check_options, add_file_options, f
 from markharness_hooks.cli.output import print_notice
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.runner.file_checks import pins
 from markharness_hooks.runner.workspace import Workspace
 from markharness_hooks.text import printable

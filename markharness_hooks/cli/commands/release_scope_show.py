@@ -9,8 +9,8 @@ from markharness_hooks.cli.output import print_document
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.bindings import scope_of, scope_record, unrecorded_release_hint
 from markharness_hooks.project.names import case_ids_by_uid
+from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.json_output import render_json
-from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import abbreviated, counted, quoted
 
 EXAMPLE = "markharness-hooks release scope show --release v1.4.0 --at v1.4.0 --format text"

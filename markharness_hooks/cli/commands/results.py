@@ -11,9 +11,9 @@ from markharness_hooks.cli.output import print_document, print_notice, print_tex
 from markharness_hooks.formats.test_reports.reports import read_reports
 from markharness_hooks.model.errors import CannotCheck, Stop
 from markharness_hooks.model.payloads.results import ResultsReport
+from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.results.text import render_results
-from markharness_hooks.runner.soundness import require_sound
 from markharness_hooks.text import counted, listed, quoted
 
 EXAMPLE = "markharness-hooks results build/junit.xml build/playwright.json --require-passing"

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.analysis.details import case_details, requirement_details
 from markharness_hooks.cli.options import add_file_options, add_format, add_no_cache, files_of, workspace_of
 from markharness_hooks.cli.output import print_document, print_text, style_for
-from markharness_hooks.formats.knowledge.entities import Case
+from markharness_hooks.model.cases import Case
 from markharness_hooks.project.names import named_requirement_or_case
+from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.details.text import render_case, render_requirement
 from markharness_hooks.report.json_output import render_json
-from markharness_hooks.runner.soundness import require_sound
 
 EXAMPLE = "markharness-hooks show card-payment\nmarkharness-hooks show tc-checkout-pay-valid-card --at v1.4.0"
 

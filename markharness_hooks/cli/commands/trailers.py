@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from markharness_hooks.cli.options import add_check_options, add_range_options, workspace_of
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.findings import Verdict
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.runner.workspace import Workspace
 
 EXAMPLE = "markharness-hooks trailers .git/COMMIT_EDITMSG\nmarkharness-hooks trailers --base origin/main"

@@ -5,11 +5,15 @@ from functools import cache
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
+from markharness_hooks.model.cases import Case, CaseLine
+
 _URL_NAMESPACE = bytes.fromhex("6ba7b8119dad11d180b400c04fd430c8")
 _VARIANTS = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))
 
 
 class Entity(NamedTuple):
+    """A usable record of a requirement, feature, behavior or scenario."""
+
     id: str
     uid: str | None
     path: str  # From the Git top level.
@@ -21,20 +25,38 @@ class Entity(NamedTuple):
         return self.fields.get("source") == "external"
 
 
-class Case(NamedTuple):
-    id: str
-    feature: Entity
-    behavior: Entity
-    scenario: Entity
-    path: str  # The scenario's.
+class YamlCase(Case):
+    """A scenario, with the behavior and the feature that it lies in."""
+
+    __slots__ = ("address", "behavior", "feature", "id", "identity", "path", "scenario")
+    is_tracked = False
+
+    def __init__(self, feature: Entity, behavior: Entity, scenario: Entity) -> None:
+        self.feature = feature
+        self.behavior = behavior
+        self.scenario = scenario
+        self.id = case_id(feature.id, behavior.id, scenario.id)
+        self.path = self.address = scenario.path
+        self.identity = scenario.uid
 
     @property
     def uid(self) -> str | None:
         return self.scenario.uid and case_uid(self.scenario.uid)
 
     @property
-    def label(self) -> str:
+    def title(self) -> str:
         return str(self.scenario.fields.get("label", self.id))
+
+    @property
+    def paths(self) -> list[str]:
+        steps = (step for phase in self.scenario.fields["phases"] for step in phase["steps"])
+        if any("use" in step for step in steps):
+            return [self.path, self.behavior.path]
+        return [self.path]
+
+    @property
+    def feature_id(self) -> str:
+        return self.feature.id
 
     @property
     def requirement_uids(self) -> list[str]:
@@ -51,7 +73,15 @@ class Case(NamedTuple):
         return expanded_phases(self.scenario.fields["phases"], self.behavior.fields["procedures"])
 
     @property
-    def revision(self) -> str:
+    def lines(self) -> list[CaseLine]:
+        lines = []
+        for number, phase in enumerate(self.phases, 1):
+            lines += [CaseLine(number, "step", text) for text in phase["steps"]]
+            lines += [CaseLine(number, "result", text) for text in phase["results"]]
+        return lines
+
+    @property
+    def digest(self) -> str:
         return case_revision(self.phases)
 
 

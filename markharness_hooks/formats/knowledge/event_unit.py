@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from markharness_hooks.formats.knowledge.units import Unit
-from markharness_hooks.model.problems import Problem
+from markharness_hooks.model.problems import Problem, ProblemKind
 from markharness_hooks.text import counted, quoted
 
 _Event = dict[str, Any]
@@ -56,7 +56,7 @@ class EventUnit(Unit):
         if isinstance(self._outcome, str):
             help = "restore the events from Git; after a merge of two renames, add a `resolved` event"
             message = f"this entity's events cannot be replayed: {self._outcome}"
-            yield self._event_paths[0], Problem("broken-identity-history", message, help)
+            yield self._event_paths[0], Problem(ProblemKind.BROKEN_IDENTITY_HISTORY, message, help)
 
 
 def _replay(entity_uid: str, listed_events: list[_Event]) -> Identity:

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from markharness_hooks import limits
-from markharness_hooks.formats.knowledge.entities import Case, Entity, case_id, case_uid
+from markharness_hooks.formats.knowledge.entities import Entity, YamlCase, case_id, case_uid
 from markharness_hooks.formats.knowledge.misplaced import legacy_layout
 from markharness_hooks.formats.knowledge.units import File, KnowledgeUnit, knowledge_kind
-from markharness_hooks.model.problems import Problem
+from markharness_hooks.model.problems import Problem, ProblemKind
 from markharness_hooks.text import did_you_mean, listed, quoted
 
 _BEHAVIOR, _SCENARIO = "/behavior.yml", "/scenario.yml"
@@ -24,7 +24,7 @@ class FeatureUnit(KnowledgeUnit):
         super().__init__(root, path, files)
         self.feature_path = f"{path}/feature.yml"
         self._behaviors: dict[str, Entity | None] = {}
-        self._cases: dict[str, Case | None] = {}
+        self._cases: dict[str, YamlCase | None] = {}
 
     def with_files(self, files: dict[str, File]) -> Self:
         """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
@@ -41,7 +41,9 @@ class FeatureUnit(KnowledgeUnit):
         theirs = other.files
         if self.files.keys() != theirs.keys():
             return None
-        paths = [path for path, file in self.files.items() if file is not theirs[path] and file[:2] != theirs[path][:2]]
+        paths = [
+            path for path, file in self.files.items() if file is not theirs[path] and file.entry != theirs[path].entry
+        ]
         return paths if all(path.endswith(_SCENARIO) for path in paths) else None
 
     @cached_property
@@ -71,7 +73,7 @@ class FeatureUnit(KnowledgeUnit):
         return [behavior for path in self.layout if (behavior := self._behavior_at(path))]
 
     @cached_property
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[YamlCase]:
         return [case for paths in self.layout.values() for path in paths if (case := self.case_at(path))]
 
     @cached_property
@@ -86,15 +88,13 @@ class FeatureUnit(KnowledgeUnit):
             if path in ids
         }
 
-    def case_at(self, path: str) -> Case | None:
+    def case_at(self, path: str) -> YamlCase | None:
         """None unless that scenario and its parents are in their places and usable."""
         if path not in self._cases:
             feature, behavior, scenario = self.feature, self._behavior_at(self._behavior_above(path)), self.entity(path)
             self._cases[path] = None
             if feature and behavior and scenario and not unknown_uses(scenario.fields, behavior.fields):
-                self._cases[path] = Case(
-                    case_id(feature.id, behavior.id, scenario.id), feature, behavior, scenario, path
-                )
+                self._cases[path] = YamlCase(feature, behavior, scenario)
         return self._cases[path]
 
     @cached_property
@@ -108,11 +108,11 @@ class FeatureUnit(KnowledgeUnit):
                     links.setdefault(uid, []).append(path)
         return links
 
-    def cases_linked_to(self, uid: str) -> list[Case]:
+    def cases_linked_to(self, uid: str) -> list[YamlCase]:
         return [case for path in dict.fromkeys(self.links.get(uid, ())) if (case := self.case_at(path))]
 
     @property
-    def cases_by_link(self) -> dict[str | None, list[Case]]:
+    def cases_by_link(self) -> dict[str | None, list[YamlCase]]:
         return {uid: self.cases_linked_to(uid) for uid in self.links}
 
     @property
@@ -153,7 +153,7 @@ class FeatureUnit(KnowledgeUnit):
             if parent_id and (claimed := fields.get(parent_kind, parent_id)) != parent_id:
                 message = f"`{parent_kind}` is {quoted(claimed)}, but this file lies in {quoted(parent_id)}"
                 help = f"write `{parent_kind}: {parent_id}`, or move the folder"
-                yield path, Problem("wrong-parent", message, help, (parent_kind,))
+                yield path, Problem(ProblemKind.WRONG_PARENT, message, help, (parent_kind,))
             if "id" in fields and (first := first_with_id.setdefault(fields["id"], path)) != path:
                 yield path, duplicate_id(fields["id"], first)
 
@@ -184,7 +184,7 @@ class FeatureUnit(KnowledgeUnit):
 
 def duplicate_id(taken_id: str, other_path: str) -> Problem:
     message = f"the id {quoted(taken_id)} is also used by {quoted(other_path)}"
-    return Problem("duplicate-id", message, "give one of them another id", ("id",), blocking=True)
+    return Problem(ProblemKind.DUPLICATE_ID, message, "give one of them another id", ("id",), blocking=True)
 
 
 def unknown_uses(scenario: dict[str, Any], behavior: dict[str, Any]) -> list[tuple[tuple[str | int, ...], str]]:
@@ -199,4 +199,4 @@ def unknown_uses(scenario: dict[str, Any], behavior: dict[str, Any]) -> list[tup
 def _unknown_procedure(route: tuple[str | int, ...], name: str, known: list[str]) -> Problem:
     otherwise = "define it under `procedures` in `behavior.yml`" + (f", or use {listed(known)}" if known else "")
     message = f"the behavior has no procedure {quoted(name)}"
-    return Problem("unknown-procedure", message, did_you_mean(name, known, otherwise), route, blocking=True)
+    return Problem(ProblemKind.UNKNOWN_PROCEDURE, message, did_you_mean(name, known, otherwise), route, blocking=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from markharness_hooks.formats.knowledge.units import Unit
-from markharness_hooks.model.problems import Problem
+from markharness_hooks.model.problems import Problem, ProblemKind
 from markharness_hooks.text import quoted
 
 
@@ -29,12 +29,12 @@ class FileUnit(Unit):
         for path in self.files:
             if path.lower().endswith((".yml", ".yaml")) and not self.kind_of(path):
                 message = f"this file is not read: only `{self.FOLDER}/<name>.yml` is"
-                yield path, Problem("misnamed-file", message, "rename it with `git mv`", blocking=True)
+                yield path, Problem(ProblemKind.MISNAMED_FILE, message, "rename it with `git mv`", blocking=True)
         key = self.NAMED_AFTER
         if key in self.fields and not self.path.endswith(f"/{self.fields[key]}.yml"):
             message = f"`{key}` is {quoted(self.fields[key])}, which is not the file's name"
             help = f"correct the value, or rename the file to {quoted(f'{self.fields[key]}.yml')}"
-            yield self.path, Problem("misnamed-file", message, help, (key,), blocking=True)
+            yield self.path, Problem(ProblemKind.MISNAMED_FILE, message, help, (key,), blocking=True)
 
 
 class AxisUnit(FileUnit):

@@ -6,7 +6,7 @@ from posixpath import basename, dirname
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.trees import FOLDER, SYMLINK
-from markharness_hooks.model.problems import Problem, Route
+from markharness_hooks.model.problems import Problem, ProblemKind, Route
 from markharness_hooks.text import nearest, quoted
 
 _YAML_ENDINGS = (".yml", ".yaml", ".yml.txt", ".yaml.txt")
@@ -40,7 +40,7 @@ def misplaced_in_project(files: Files, root: str) -> Iterator[tuple[str, Problem
     for folder in (knowledge, *homes):
         if (entry := files.entry(folder)) and entry.mode != FOLDER:
             message = "this is not a folder, and symlinks and submodules are not followed"
-            yield folder, Problem("misnamed-file", message, "put the folder itself here", blocking=True)
+            yield folder, Problem(ProblemKind.MISNAMED_FILE, message, "put the folder itself here", blocking=True)
     siblings = files.children(dirname(knowledge))
     beside = (path for path in siblings if basename(path).lower().startswith(_MEANT_AS_KNOWLEDGE))
     places = sorted({*files.children(knowledge), *beside} - {knowledge, *homes})
@@ -57,12 +57,12 @@ def misplaced_in_project(files: Files, root: str) -> Iterator[tuple[str, Problem
 
 def skipped_link(mode: str) -> Problem:
     message = f"this {'symlink' if mode == SYMLINK else 'submodule'} is not followed"
-    return Problem("skipped-link", message, "move its content here if it is knowledge")
+    return Problem(ProblemKind.SKIPPED_LINK, message, "move its content here if it is knowledge")
 
 
 def legacy_layout(evidence: str, route: Route = ()) -> Problem:
     return Problem(
-        "legacy-layout",
+        ProblemKind.LEGACY_LAYOUT,
         f"{evidence} the layout before markharness v2, which is not read",
         "author the knowledge again with `markharness-hooks knowledge reconcile`, and replace `.markharness/schema/`",
         route,
@@ -78,7 +78,9 @@ def _misnamed(path: str, unit_path: str, all_paths: Container[str], record_names
     stem = name.lower().removesuffix(ending)
     if path == unit_path and ending:
         message = f"{quoted(name)} is not read: each {record_names[0]} needs a folder of its own"
-        return Problem("misnamed-file", message, f"move it to {quoted(f'{stem}/{record_names[0]}.yml')}", blocking=True)
+        return Problem(
+            ProblemKind.MISNAMED_FILE, message, f"move it to {quoted(f'{stem}/{record_names[0]}.yml')}", blocking=True
+        )
     if name in _HOMES:
         return None
     meant = stem if stem in record_names else None
@@ -87,8 +89,10 @@ def _misnamed(path: str, unit_path: str, all_paths: Container[str], record_names
     if meant is None:
         return None
     message = f"{quoted(name)} is not read: only `{meant}.yml` is"
-    return Problem("misnamed-file", message, f"rename it to `{meant}.yml` with `git mv`", blocking=True)
+    return Problem(ProblemKind.MISNAMED_FILE, message, f"rename it to `{meant}.yml` with `git mv`", blocking=True)
 
 
 def _orphaned(name: str, help: str) -> Problem:
-    return Problem("orphaned-file", f"this `{name}` is not read: it belongs in {_HOMES[name]}", help, blocking=True)
+    return Problem(
+        ProblemKind.ORPHANED_FILE, f"this `{name}` is not read: it belongs in {_HOMES[name]}", help, blocking=True
+    )

@@ -9,20 +9,22 @@ from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.records import EVENT, EVENT_FIELDS, RECORDS, REQUIREMENT, SOURCE_FIELDS
 from markharness_hooks.formats.knowledge.shapes import Record, is_error
 from markharness_hooks.formats.knowledge.yaml_reader import read_yaml
-from markharness_hooks.model.problems import Problem, Unreadable
+from markharness_hooks.model.problems import Problem, ProblemKind, Unreadable
 
 _FEATURE_KINDS = ("feature", "behavior", "scenario")
 # A problem in any other field of those cannot change a verdict.
 _DECISIVE_FIELDS = frozenset(("id", "uid", "requirement_uids", "procedures", "phases"))
 _NAMING_LINE = re.compile(rb"^(id|uid|source): *[\"']?([\w-]{1,200})", re.MULTILINE)
-_BOM = Problem("upstream-incompatible", "the Rust tool refuses a byte order mark", "save as UTF-8 without a BOM")
+_BOM = Problem(
+    ProblemKind.UPSTREAM_INCOMPATIBLE, "the Rust tool refuses a byte order mark", "save as UTF-8 without a BOM"
+)
 _TOO_LARGE = Unreadable(
-    "limit-exceeded",
+    ProblemKind.LIMIT_EXCEEDED,
     f"the file is larger than {limits.YAML_BYTES // limits.MIB} MiB",
     "move the bulk elsewhere",
 ).problem
 _MORE = Problem(
-    "limit-exceeded", f"only the file's first {limits.PROBLEMS_PER_FILE} problems are shown", "fix them first"
+    ProblemKind.LIMIT_EXCEEDED, f"only the file's first {limits.PROBLEMS_PER_FILE} problems are shown", "fix them first"
 )
 
 
@@ -69,10 +71,10 @@ def _source_problems(fields: dict[str, Any]) -> Iterator[Problem]:
     for name in SOURCE_FIELDS[other][1]:
         if name in fields:
             message = f"`{name}` is not allowed with `source: {source}`"
-            yield Problem("source-mismatch", message, f"remove it, or set `source: {other}`", (name,))
+            yield Problem(ProblemKind.SOURCE_MISMATCH, message, f"remove it, or set `source: {other}`", (name,))
     if source == "external" and "source_key" not in fields:
         message = "`source_key` is missing, so `id` is used as the key; the Rust tool needs the field"
-        yield Problem("upstream-incompatible", message, "add `source_key` with the node's MID or UID")
+        yield Problem(ProblemKind.UPSTREAM_INCOMPATIBLE, message, "add `source_key` with the node's MID or UID")
 
 
 def _is_blocking(problem: Problem, kind: str, record: Record, fields: dict[str, Any]) -> bool:

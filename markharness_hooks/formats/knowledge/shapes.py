@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from markharness_hooks import limits
-from markharness_hooks.model.problems import Problem
+from markharness_hooks.model.problems import Problem, ProblemKind
 from markharness_hooks.text import listed, nearest, quoted, shortened
 
 _SOUND: Sequence[Problem] = ()
@@ -28,7 +28,7 @@ class Shape(ABC):
     def mismatch(self, value: Any, help: str) -> Sequence[Problem]:
         kinds = {type(None): "nothing", list: "a list", dict: "a mapping"}
         found = kinds.get(type(value)) or (quoted(value) if value else "empty text")
-        return [Problem("invalid-value", f"expected {self.description}, found {found}", help)]
+        return [Problem(ProblemKind.INVALID_VALUE, f"expected {self.description}, found {found}", help)]
 
 
 class Text(Shape):
@@ -54,7 +54,7 @@ class Text(Shape):
                 return self.mismatch(value, self._help)
             if type(value) is Bare:
                 message = f"the Rust tool reads {quoted(value)} as a number or a boolean, and refuses it"
-                return [Problem("upstream-incompatible", message, f'put it in quotes: "{shortened(value)}"')]
+                return [Problem(ProblemKind.UPSTREAM_INCOMPATIBLE, message, f'put it in quotes: "{shortened(value)}"')]
             return _SOUND
         if value is None:
             return _SOUND if self._may_be_null else self.mismatch(value, f'{self._help} (quote the word "null")')
@@ -94,7 +94,11 @@ class Unquoted(Shape):
         if value not in self._spellings:
             return self.mismatch(value, f"write {self.description}")
         if type(value) is not Bare:
-            return [Problem("upstream-incompatible", "the Rust tool refuses this value in quotes", "remove the quotes")]
+            return [
+                Problem(
+                    ProblemKind.UPSTREAM_INCOMPATIBLE, "the Rust tool refuses this value in quotes", "remove the quotes"
+                )
+            ]
         return _SOUND
 
     def json_schema(self) -> dict[str, Any]:
@@ -112,7 +116,9 @@ class ListOf(Shape):
             empty = "; `[]` is an empty list" if self._may_be_empty else ""
             return self.mismatch(value, f"start each item on its own line with `- `, or write `[a, b]`{empty}")
         if not value and not self._may_be_empty:
-            return [Problem("invalid-value", f"expected {self.description}, found an empty list", "add an item")]
+            return [
+                Problem(ProblemKind.INVALID_VALUE, f"expected {self.description}, found an empty list", "add an item")
+            ]
         problems = _SOUND
         check = self.item.problems
         for position, item in enumerate(value):
@@ -180,7 +186,9 @@ class Record(Shape):
                 *(self.missing(name) for name in lacking if name not in meant or self._tolerant),
             ]
         if self._exactly_one and len(value) > 1 and not problems:
-            return [Problem("invalid-value", f"expected only {self.description}", "give each its own `- ` item")]
+            return [
+                Problem(ProblemKind.INVALID_VALUE, f"expected only {self.description}", "give each its own `- ` item")
+            ]
         return problems
 
     def meant_by(self, unknown_key: str, value: dict[str, Any]) -> str | None:
@@ -188,7 +196,7 @@ class Record(Shape):
 
     def missing(self, name: str) -> Problem:
         field = self.fields[name]
-        return Problem("missing-field", f"`{name}` is missing", f"add `{name}`: {field.meaning}")
+        return Problem(ProblemKind.MISSING_FIELD, f"`{name}` is missing", f"add `{name}`: {field.meaning}")
 
     def json_schema(self) -> dict[str, Any]:
         schema: dict[str, Any] = {"type": "object", "additionalProperties": self._tolerant}
@@ -204,11 +212,15 @@ class Record(Shape):
             return _SOUND
         if name[:1].isspace():
             return [
-                Problem("unknown-key", "this line is indented with a full-width or no-break space", "use plain spaces")
+                Problem(
+                    ProblemKind.UNKNOWN_KEY,
+                    "this line is indented with a full-width or no-break space",
+                    "use plain spaces",
+                )
             ]
         meant = self.meant_by(name, value)
         help = f"did you mean `{meant}`?" if meant else f"remove it; the keys here are {listed(self.fields, 12)}"
-        return [Problem("unknown-key", f"unknown key {quoted(name)}", help)]
+        return [Problem(ProblemKind.UNKNOWN_KEY, f"unknown key {quoted(name)}", help)]
 
 
 def _joined(problems: Sequence[Problem], found: Sequence[Problem], step: str | int) -> Sequence[Problem]:
@@ -223,4 +235,4 @@ def _is_full(problems: Sequence[Problem], found: Sequence[Problem]) -> bool:
 
 
 def is_error(problem: Problem) -> bool:
-    return problem.rule != "upstream-incompatible"
+    return problem.rule != ProblemKind.UPSTREAM_INCOMPATIBLE

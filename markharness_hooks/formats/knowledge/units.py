@@ -7,11 +7,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.formats.knowledge.misplaced import misplaced_in_unit, skipped_link
-from markharness_hooks.model.problems import Problem
+from markharness_hooks.git.trees import TreeEntry
+from markharness_hooks.model.problems import Problem, ProblemKind
 
 _KINDS_BY_NAME = {f"{kind}.yml": kind for kind in ("requirement", "feature", "behavior", "scenario")}
 _NO_UID = Problem(
-    "missing-uid",
+    ProblemKind.MISSING_UID,
     "there is no `uid`, so a rename loses track of this and no review of it can be recorded",
     "give it one with `markharness-hooks validate --fix`",
 )
@@ -22,6 +23,10 @@ class File(NamedTuple):
     oid: str
     fields: dict[str, Any]
     problems: list[Problem]
+
+    @property
+    def entry(self) -> TreeEntry:
+        return TreeEntry(self.mode, self.oid)
 
     @property
     def is_usable(self) -> bool:
@@ -39,7 +44,7 @@ class Unit(ABC):
         self.files = files
 
     def with_files(self, files: dict[str, File]) -> Self:
-        """The same unit at another moment."""
+        """The same unit in another snapshot."""
         return type(self)(self.root, self.path, files)
 
     @staticmethod
@@ -72,7 +77,9 @@ class Unit(ABC):
     def _not_a_file(self, path: str, file: File) -> Problem:
         problem = skipped_link(file.mode)
         if self.kind_of(path):
-            return problem._replace(rule="misnamed-file", help="replace it with the file itself", blocking=True)
+            return problem._replace(
+                rule=ProblemKind.MISNAMED_FILE, help="replace it with the file itself", blocking=True
+            )
         return problem
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 
 from markharness_hooks import limits
-from markharness_hooks.model.problems import Unreadable
+from markharness_hooks.model.problems import ProblemKind, Unreadable
 
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
@@ -33,17 +33,19 @@ _BLAME_THE_OPENING = (
 def checked_text(data: bytes) -> bytes:
     """`data` without its byte order mark, once it is known to be UTF-8 and free of conflict markers."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) or b"\0" in data[:4]:
-        raise Unreadable("file-encoding", "the file is UTF-16 or UTF-32, not UTF-8", _SAVE_AS_UTF8)
+        raise Unreadable(ProblemKind.FILE_ENCODING, "the file is UTF-16 or UTF-32, not UTF-8", _SAVE_AS_UTF8)
     data = data.removeprefix(codecs.BOM_UTF8)
     if not data.isascii():
         try:
             data.decode()
         except UnicodeDecodeError as error:
             message = f"byte 0x{data[error.start]:02x} is not UTF-8; this looks like Shift_JIS, Latin-1 or the like"
-            raise Unreadable("file-encoding", message, _SAVE_AS_UTF8, *_end_of(data[: error.start].decode())) from None
+            raise Unreadable(
+                ProblemKind.FILE_ENCODING, message, _SAVE_AS_UTF8, *_end_of(data[: error.start].decode())
+            ) from None
     if (b"<<<<<<<" in data or b">>>>>>>" in data) and (marker := _CONFLICT_MARKER.search(data)):
         raise Unreadable(
-            "conflict-marker",
+            ProblemKind.CONFLICT_MARKER,
             "the file holds a merge conflict marker",
             "resolve the conflict and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines",
             *_end_of(data[: marker.start()].decode()),
@@ -60,7 +62,7 @@ def explained(error: Exception, data: bytes) -> Unreadable:
     text = data.decode()
     if control := _CONTROL.search(text):
         return Unreadable(
-            "yaml-syntax",
+            ProblemKind.YAML_SYNTAX,
             f"the control character U+{ord(control[0]):04X} is not allowed in YAML",
             "remove it, or write it as an escape inside double quotes",
             *_end_of(text[: control.start()]),
@@ -77,21 +79,27 @@ def explained(error: Exception, data: bytes) -> Unreadable:
     for character, name in (("\t", "a tab"), ("\u3000", "a full-width space"), ("\xa0", "a no-break space")):
         if character in indentation:
             message = f"this line is indented with {name}"
-            return Unreadable("yaml-syntax", message, "indent with spaces", line + 1, indentation.index(character) + 1)
+            return Unreadable(
+                ProblemKind.YAML_SYNTAX, message, "indent with spaces", line + 1, indentation.index(character) + 1
+            )
     if lines[line].startswith("```"):
-        return Unreadable("yaml-syntax", "this line is a Markdown code fence", "remove it, and its partner", line + 1)
+        return Unreadable(
+            ProblemKind.YAML_SYNTAX, "this line is a Markdown code fence", "remove it, and its partner", line + 1
+        )
     for number in (line, line - 1):
         if lookalike := _LOOKALIKE_AFTER_KEY.match(lines[number]):
             message = "a key must be followed by an ASCII colon and a plain space"
-            return Unreadable("yaml-syntax", message, "type the `: ` again", number % len(lines) + 1, lookalike.end())
+            return Unreadable(
+                ProblemKind.YAML_SYNTAX, message, "type the `: ` again", number % len(lines) + 1, lookalike.end()
+            )
     advice = next((advice for start, advice in _ADVICE.items() if problem.startswith(start)), None)
     help = advice or "check that this line is indented like its neighbours, and that quotes above it are closed"
-    return Unreadable("yaml-syntax", f"not valid YAML: {problem}", help, line + 1, column + 1)
+    return Unreadable(ProblemKind.YAML_SYNTAX, f"not valid YAML: {problem}", help, line + 1, column + 1)
 
 
 def too_deep(line: int, column: int) -> Unreadable:
     message = f"the file is nested more than {limits.YAML_DEPTH} levels deep"
-    return Unreadable("limit-exceeded", message, "look for brackets that are never closed", line, column)
+    return Unreadable(ProblemKind.LIMIT_EXCEEDED, message, "look for brackets that are never closed", line, column)
 
 
 def _end_of(text: str) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from yaml._yaml import CParser
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.shapes import Bare
 from markharness_hooks.formats.knowledge.yaml_errors import checked_text, explained, too_deep
-from markharness_hooks.model.problems import Unreadable
+from markharness_hooks.model.problems import ProblemKind, Unreadable
 from markharness_hooks.text import quoted
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
@@ -85,7 +85,9 @@ def _build(parser: Any, most_values: int) -> Any:
                 raise _unsupported(event)
             if in_mapping and key is None:
                 if value in container:
-                    raise _at(event, "duplicate-key", f"the key {quoted(value)} appears twice", "keep one of them")
+                    raise _at(
+                        event, ProblemKind.DUPLICATE_KEY, f"the key {quoted(value)} appears twice", "keep one of them"
+                    )
                 key = intern(value)  # Shared keys make the cache smaller and quicker to load.
                 continue
             if value[:1] in _MAY_NOT_BE_TEXT and not event.style:
@@ -114,7 +116,7 @@ def _build(parser: Any, most_values: int) -> Any:
             container = value
             in_mapping = kind is _MAPPING
     message = f"the file holds more than {most_values:,} keys and values"
-    raise _at(event, "limit-exceeded", message, "split it into several files")
+    raise _at(event, ProblemKind.LIMIT_EXCEEDED, message, "split it into several files")
 
 
 def _unsupported(event: Any, depth: int = 0) -> Unreadable:
@@ -138,7 +140,7 @@ def _unsupported(event: Any, depth: int = 0) -> Unreadable:
             "a key must be plain text",
             "if this is text that starts with a bracket, put it in quotes",
         )
-    return _at(event, "unsupported-yaml", message, help)
+    return _at(event, ProblemKind.UNSUPPORTED_YAML, message, help)
 
 
 def _at(event: Any, rule: str, message: str, help: str) -> Unreadable:

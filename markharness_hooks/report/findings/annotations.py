@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from markharness_hooks import limits
-from markharness_hooks.model.findings import Finding, Verdict
+from markharness_hooks.model.findings import Finding
+from markharness_hooks.model.rules import Severity
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.findings.text import describe_range
-from markharness_hooks.rules import Severity
 from markharness_hooks.text import abbreviated, printable, shortened
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}

@@ -5,10 +5,11 @@ from typing import Any
 from urllib.parse import quote
 
 from markharness_hooks import __version__
-from markharness_hooks.model.findings import Finding, Place, Verdict
+from markharness_hooks.checks import all_rules
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.findings.explanations import explanation, rule_texts, summary
 from markharness_hooks.report.json_output import findings_record
-from markharness_hooks.rules import RULES
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
@@ -35,7 +36,7 @@ def _rule(rule: str) -> dict[str, Any]:
         "shortDescription": {"text": summary(rule)},
         "fullDescription": {"text": summary(rule)},
         "help": {"text": explanation(rule), "markdown": rule_texts()[rule]},
-        "defaultConfiguration": {"level": RULES[rule].value},
+        "defaultConfiguration": {"level": all_rules()[rule].severity.value},
     }
 
 

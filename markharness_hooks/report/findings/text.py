@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from markharness_hooks.model.findings import Finding, Place, Verdict, severity_counts
+from markharness_hooks.model.findings import Finding, Place, severity_counts
+from markharness_hooks.model.rules import Severity
+from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.style import Style
-from markharness_hooks.rules import Severity
 from markharness_hooks.text import abbreviated, counted, printable
 
 if TYPE_CHECKING:
-    from markharness_hooks.git.ranges import Range
+    from markharness_hooks.model.history import Range
 
 _EXCERPT_WIDTH = 100
 _ALIKE_SHOWN = 3

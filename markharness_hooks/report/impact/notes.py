@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from markharness_hooks.rules import is_above_note
+from markharness_hooks.model.rules import is_above_note
 from markharness_hooks.text import abbreviated, counted, listed
 
 Report = Mapping[str, Any]

@@ -1,0 +1,1 @@
+"""`alignment`: no requirement changed without its test, and no test without its requirement."""

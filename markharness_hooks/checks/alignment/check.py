@@ -1,0 +1,36 @@
+"""Gathers the findings of one project over one range."""
+
+from collections.abc import Iterator
+
+from markharness_hooks.analysis.assessment import Assessment
+from markharness_hooks.checks.alignment import rules
+from markharness_hooks.checks.alignment.pairs import minor_pair_findings, pair_findings
+from markharness_hooks.checks.alignment.structure import structure_findings
+from markharness_hooks.formats.knowledge.paths import CONFIG, MARKER, in_project
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.project.places import Places
+from markharness_hooks.text import abbreviated
+
+
+def check(assessment: Assessment) -> Iterator[Finding]:
+    project = assessment.alignment.project
+    places = Places(project.files.repository.objects)
+    yield from pair_findings(assessment.alignment, places)
+    yield from structure_findings(assessment.structure, places)
+    yield from minor_pair_findings(assessment.alignment)
+    for file in assessment.unreadable:
+        message = f"this file counts as absent in {abbreviated(file.commit)}: {file.reason}"
+        help = "nothing to fix now; a pair that it belongs to needs a trailer"
+        yield Finding.of(rules.UNREADABLE_HISTORY, message, help, Place(file.path, commit=file.commit))
+    for root in assessment.removed_projects:
+        message = "this project was removed or moved, so its pairs were not compared"
+        help = "merge a move apart from any edit"
+        yield Finding.of(rules.REMOVED_PROJECT, message, help, Place(in_project(root, MARKER)))
+    if assessment.config_changed:
+        message = "the range changes this file, and is judged by its new version"
+        place = Place(in_project(project.root, CONFIG), 1, 1)
+        yield Finding.of(rules.CONFIG_CHANGED, message, "review that change too", place)
+
+
+def nothing_compared(reason: str, help: str | None) -> Finding:
+    return Finding.of(rules.NOTHING_COMPARED, reason, help)

@@ -1,0 +1,1 @@
+"""`validate`: every file is well formed, and every reference between files holds."""

@@ -1,0 +1,58 @@
+"""Gathers the problems of a project's files, and gives each its position and its rule."""
+
+import os
+from collections.abc import Iterator
+
+from markharness_hooks import limits
+from markharness_hooks.checks import rules_of
+from markharness_hooks.checks.validate import rules
+from markharness_hooks.checks.validate.references import reference_problems
+from markharness_hooks.formats.knowledge.paths import JOURNAL, MARKER, in_project
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.problems import FileProblem, Problem
+from markharness_hooks.project.places import Places
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import file_problems
+from markharness_hooks.text import shortened
+
+
+def check(project: Snapshot) -> list[Finding]:
+    requires_uids, problems = _read_marker(project)
+    problems += file_problems(project)
+    problems += reference_problems(project.knowledge)
+    findings = []
+    for found in Places(project.files.repository.objects).findings(problems):
+        rule = rules_of("validate")[found.rule]
+        if requires_uids and rule is rules.MISSING_UID:
+            rule = rules.UID_REQUIRED
+        findings.append(Finding.of(rule, found.message, found.help, found.place))
+    findings.sort(key=lambda finding: (finding.place.path, finding.place.line, finding.place.column))
+    return [*findings, *_interrupted_write(project)]
+
+
+def _read_marker(project: Snapshot) -> tuple[bool, list[FileProblem]]:
+    """Whether `config.toml` sets UID mode, and what is wrong with it."""
+    import tomllib
+
+    path = in_project(project.root, MARKER)
+    entry = project.files.entry(path)
+    if entry is None:
+        return False, []
+    [data] = project.files.repository.objects.read_each([entry.oid], limits.CONFIG_BYTES)
+    try:
+        if data is None:
+            raise ValueError(f"it is larger than {limits.CONFIG_BYTES // 1024} KiB")
+        identity = tomllib.loads(data.decode("utf-8-sig")).get("identity")
+    except (ValueError, RecursionError) as error:
+        cause = "it is not UTF-8" if isinstance(error, UnicodeError) else shortened(str(error), 120)
+        help = "fix it; `schema_version = 1` alone is enough"
+        return False, [FileProblem(path, None, Problem(rules.INVALID_VALUE.id, f"not valid TOML: {cause}", help))]
+    return isinstance(identity, dict) and identity.get("mode") == "uid", []
+
+
+def _interrupted_write(project: Snapshot) -> Iterator[Finding]:
+    journal = in_project(project.root, JOURNAL)
+    if not project.files.is_commit and os.path.lexists(os.path.join(project.files.repository.top, journal)):
+        message = "a write to this project is under way or was interrupted, so its files may be half changed"
+        help = "run `markharness-hooks validate --fix`, which completes or undoes it"
+        yield Finding.of(rules.INTERRUPTED_WRITE, message, help, Place(journal))

@@ -1,0 +1,68 @@
+"""A test case, whether it is a YAML scenario, a test in code or a scenario in a document."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class CaseLine(NamedTuple):
+    phase: int  # Always 1 in a tracked case.
+    kind: str  # "step", "result" or "code".
+    text: str
+    line: int | None = None  # In the file of a tracked case.
+
+
+class Case(ABC):
+    """One version of a case. What is costly to find out is found out on first use."""
+
+    __slots__ = ()
+
+    id: str  # The name that reports and trailers use.
+    path: str  # From the Git top level.
+    address: str  # Tells it from every other requirement and case of its snapshot.
+    identity: str | None  # What a review is bound to: the scenario's UID, or the address of a tracked case.
+    is_tracked: bool
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def lines(self) -> list[CaseLine]:
+        """Its text: the steps and results with procedures expanded, or the code."""
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """Of its content. For a YAML case this is the case revision."""
+
+    @property
+    def uid(self) -> str | None:
+        return None
+
+    @property
+    def line(self) -> int | None:
+        """Where it starts, if it shares its file with others."""
+        return None
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that its text is in."""
+        return [self.path]
+
+    @property
+    def feature_id(self) -> str | None:
+        return None
+
+    @property
+    def axes(self) -> Sequence[str]:
+        return []
+
+    @property
+    def whole_file_reason(self) -> str | None:
+        """Why a whole test file is this one case, if it is."""
+        return None
+
+    def __repr__(self) -> str:
+        return f"<case {self.address}>"

@@ -1,0 +1,40 @@
+"""How something differs between two snapshots."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
+
+T = TypeVar("T")
+
+
+class Change(NamedTuple, Generic[T]):
+    """Something whose files differ. `differs` says whether its content does."""
+
+    before: T | None
+    after: T | None
+    differs: bool
+    # It differs only as far as we can tell: the earlier file could not be read.
+    in_doubt: bool = False
+    # After a renumbering: the one that had this content before.
+    text_from: T | None = None
+
+
+class Link(NamedTuple):
+    requirement: Requirement
+    case: Case
+
+    @property
+    def addresses(self) -> tuple[str, str]:
+        return self.requirement.address, self.case.address
+
+
+class Rename(NamedTuple):
+    """A new id, a new place, or both. For the kind "source", the places are source files."""
+
+    kind: str
+    uid: str | None
+    from_id: str
+    to_id: str
+    from_path: str
+    to_path: str

@@ -1,0 +1,76 @@
+"""A requirement, whether it is a YAML record or a passage of a tracked document."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class ContentSettings(NamedTuple):
+    """The settings that decide what counts as a requirement's content."""
+
+    granularity: str
+    ignore_fields: tuple[str, ...]
+
+
+class SourcePlace(NamedTuple):
+    """Where in a document a requirement is worded."""
+
+    path: str | None  # None if a record points outside the repository.
+    oid: str | None  # None if there is no such file.
+    key: str
+    line: int | None  # None if the whole file counts.
+    whole_file_reason: str | None = None
+
+
+class Requirement(ABC):
+    """One version of a requirement. What is costly to find out is found out on first use."""
+
+    uid: str | None
+    path: str  # Of the file that defines it, from the Git top level.
+    address: str  # Tells it from every other requirement and case of its snapshot.
+    identity: str | None  # What a review is bound to: the UID, or the address of a tracked requirement.
+    source: str  # "native" or "external".
+    is_tracked: bool
+
+    @property
+    @abstractmethod
+    def id(self) -> str:
+        """The name that reports and trailers use."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str | None: ...
+
+    @property
+    @abstractmethod
+    def axes(self) -> Sequence[str]: ...
+
+    @property
+    @abstractmethod
+    def source_place(self) -> SourcePlace | None:
+        """None for a native requirement, which is worded in its own record."""
+
+    @property
+    @abstractmethod
+    def wording(self) -> dict[str, str]:
+        """The text of each field that counts as its content."""
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """Of its content, under the project's settings."""
+
+    @abstractmethod
+    def digest_under(self, settings: ContentSettings) -> str: ...
+
+    @property
+    def exact_digest(self) -> str | None:
+        """A digest that also sees white space, where a change of that alone is worth listing."""
+        return None
+
+    @property
+    def is_external(self) -> bool:
+        return self.source == "external"
+
+    def __repr__(self) -> str:
+        return f"<requirement {self.address}>"

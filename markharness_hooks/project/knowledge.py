@@ -1,0 +1,202 @@
+"""The YAML records of a project: look-ups that use the index, and open only the folders that they need."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
+from markharness_hooks.formats.knowledge.event_unit import EventUnit
+from markharness_hooks.formats.knowledge.feature_unit import FeatureUnit
+from markharness_hooks.formats.knowledge.file_units import AxisUnit, BindingUnit, ReleaseUnit
+from markharness_hooks.formats.knowledge.requirement_unit import RequirementUnit
+from markharness_hooks.git.trees import Changes
+from markharness_hooks.project.yaml_requirement import YamlRequirement
+from markharness_hooks.store.index import U
+from markharness_hooks.store.section import Section
+
+if TYPE_CHECKING:
+    from markharness_hooks.project.snapshot import Snapshot
+
+_ULID_LENGTH = 26
+_UUID_LENGTH = 36
+
+
+class Knowledge:
+    def __init__(self, project: "Snapshot") -> None:
+        self._project = project
+
+    def changed_by(self, changes: Changes, project: "Snapshot") -> "Knowledge":
+        """The knowledge of `project`, whose files differ from ours by `changes`."""
+        other = Knowledge(project)
+        other.requirement_units = self.requirement_units.changed_by(changes)
+        other.feature_units = self.feature_units.changed_by(changes)
+        return other
+
+    @cached_property
+    def requirement_units(self) -> Section[RequirementUnit]:
+        return self._section(RequirementUnit)
+
+    @cached_property
+    def feature_units(self) -> Section[FeatureUnit]:
+        return self._section(FeatureUnit)
+
+    @cached_property
+    def axis_units(self) -> Section[AxisUnit]:
+        return self._section(AxisUnit)
+
+    @cached_property
+    def binding_units(self) -> Section[BindingUnit]:
+        return self._section(BindingUnit)
+
+    @cached_property
+    def release_units(self) -> Section[ReleaseUnit]:
+        return self._section(ReleaseUnit)
+
+    @cached_property
+    def event_units(self) -> Section[EventUnit]:
+        return self._section(EventUnit)
+
+    # Names alone, in no fixed order. They come from the index, so no record is opened.
+
+    def requirement_ids(self) -> list[str]:
+        return self.requirement_units.values("id")
+
+    def requirement_uids(self) -> list[str]:
+        return self.requirement_units.values("uid")
+
+    def feature_ids(self) -> list[str]:
+        return self.feature_units.values("id")
+
+    def case_ids(self) -> list[str]:
+        return self.feature_units.values("case_id")
+
+    def case_uids(self) -> list[str]:
+        return self.feature_units.values("case_uid")
+
+    def axis_ids(self) -> list[str]:
+        """The registered ones."""
+        return self.axis_units.values("id")
+
+    def used_axes(self) -> set[str]:
+        return {*self.requirement_units.values("axis"), *self.feature_units.values("axis")}
+
+    def source_paths(self) -> set[str]:
+        return set(self.requirement_units.values("source_path"))
+
+    def dangling_links(self) -> set[str]:
+        return set(self.feature_units.values("link")).difference(self.requirement_uids())
+
+    @property
+    def has_unreadable_requirement(self) -> bool:
+        return "blocking" in self.requirement_units.values("problems")
+
+    @property
+    def has_unreadable_file(self) -> bool:
+        return self.has_unreadable_requirement or "blocking" in self.feature_units.values("problems")
+
+    # Requirements, sorted by id.
+
+    def requirements(self) -> list[YamlRequirement]:
+        return self.requirements_in(self.requirement_units.units())
+
+    def requirements_in(self, units: Iterable[RequirementUnit]) -> list[YamlRequirement]:
+        records = _sorted_by_id(unit.requirement for unit in units)
+        if not records:
+            return []
+        project = self._project
+        settings, sources = project.config.content, project.library.sources
+        return [YamlRequirement(record, project.root, project.files, sources, settings) for record in records]
+
+    def requirements_with_uid(self, uids: Iterable[str]) -> list[YamlRequirement]:
+        return self._requirements_with("uid", uids)
+
+    def requirements_with_source(self, paths: Iterable[str]) -> list[YamlRequirement]:
+        return self._requirements_with("source_path", paths)
+
+    def external_requirements(self) -> list[YamlRequirement]:
+        return self.requirements_with_source(self.source_paths())
+
+    def requirements_named(self, name: str) -> list[YamlRequirement]:
+        """By id or UID. More than one only where `validate` finds a duplicate."""
+        if len(name) == _ULID_LENGTH:
+            by_uid = self.requirements_with_uid([name.upper()])
+            if by_uid:
+                return by_uid
+        return self._requirements_with("id", [name])
+
+    # Features and cases.
+
+    def features(self) -> list[Entity]:
+        return _sorted_by_id(unit.feature for unit in self.feature_units.units())
+
+    def features_named(self, name: str) -> list[Entity]:
+        """By id or UID."""
+        uid = name.upper()
+        units = self.feature_units.units_that_may_hold("id", [name])
+        units += self.feature_units.units_that_may_hold("uid", [uid])
+        features = _sorted_by_id(unit.feature for unit in units)
+        return [feature for feature in features if feature.id == name or feature.uid == uid]
+
+    def cases(self) -> list[YamlCase]:
+        return [case for unit in self.feature_units.units() for case in unit.cases]
+
+    def cases_named(self, name: str) -> list[YamlCase]:
+        """By case id or case UID. More than one only where `validate` finds a duplicate."""
+        found = []
+        if name.startswith("tc-"):
+            for unit in self.feature_units.units_that_may_hold("case_id", [name]):
+                found += [unit.case_at(path) for path, case_id in unit.case_ids.items() if case_id == name]
+        elif len(name) == _UUID_LENGTH:
+            uid = name.lower()
+            for unit in self.feature_units.units_that_may_hold("case_uid", [uid]):
+                found += [case for case in unit.cases if case.uid == uid]
+        return [case for case in found if case]
+
+    # Links. Each takes many at once, which reads the cache in one batch, and answers in no fixed order.
+
+    def pairs_of_requirements(
+        self, requirements: Iterable[YamlRequirement]
+    ) -> Iterator[tuple[YamlRequirement, YamlCase]]:
+        for requirement, unit in self._linked_units(requirements):
+            for case in unit.cases_linked_to(str(requirement.uid)):
+                yield requirement, case
+
+    def pairs_of_cases(self, cases: Collection[YamlCase]) -> Iterator[tuple[YamlRequirement, YamlCase]]:
+        uids = (uid for case in cases for uid in case.requirement_uids)
+        by_uid = {requirement.uid: requirement for requirement in self.requirements_with_uid(uids)}
+        for case in cases:
+            for uid in dict.fromkeys(case.requirement_uids):
+                if uid in by_uid:
+                    yield by_uid[uid], case
+
+    def features_of(self, requirements: Iterable[YamlRequirement]) -> Iterator[tuple[YamlRequirement, Entity]]:
+        """The features that list a requirement, and those that own a scenario that lists it."""
+        for requirement, unit in self._linked_units(requirements):
+            if unit.feature:
+                yield requirement, unit.feature
+
+    def requirements_of_features(self, features: Iterable[Entity]) -> list[YamlRequirement]:
+        units = self.feature_units.units_at(feature.path for feature in features)
+        return self.requirements_with_uid(uid for unit in units for uid in unit.links)
+
+    def _linked_units(self, requirements: Iterable[YamlRequirement]) -> Iterator[tuple[YamlRequirement, FeatureUnit]]:
+        by_uid = {requirement.uid: requirement for requirement in requirements if requirement.uid}
+        if not by_uid:
+            return
+        for unit in self.feature_units.units_that_may_hold("link", by_uid):
+            for uid in unit.links:
+                if uid in by_uid:
+                    yield by_uid[uid], unit
+
+    def _requirements_with(self, column: str, values: Iterable[str]) -> list[YamlRequirement]:
+        wanted = set(values)
+        units = self.requirement_units.units_that_may_hold(column, wanted)
+        return self.requirements_in(unit for unit in units if not wanted.isdisjoint(unit.facts(column)))
+
+    def _section(self, kind: type[U]) -> Section[U]:
+        project = self._project
+        return Section.open(kind, project.root, project.files, project.library.cache, project.library.documents)
+
+
+def _sorted_by_id(entities: Iterable[Entity | None]) -> list[Entity]:
+    return sorted((entity for entity in entities if entity), key=lambda entity: entity.id)

@@ -1,0 +1,102 @@
+"""A requirement that has a record under `.markharness/knowledge/`."""
+
+from functools import cache, cached_property
+from typing import Any
+
+from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.formats.knowledge.paths import from_root
+from markharness_hooks.git.files import Files
+from markharness_hooks.model.requirements import ContentSettings, Requirement, SourcePlace
+from markharness_hooks.project.content import native_digest, native_wording, node_wording
+from markharness_hooks.project.sources import Sources, SourceText, source_key
+
+
+class YamlRequirement(Requirement):
+    is_tracked = False
+
+    def __init__(self, record: Entity, root: str, files: Files, sources: Sources, settings: ContentSettings) -> None:
+        self.record = record
+        self.uid = self.identity = record.uid
+        self.path = self.address = record.path
+        self.source = record.fields["source"]
+        self._root = root
+        self._files = files
+        self._sources = sources
+        self._settings = settings
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.record.fields
+
+    @property
+    def title(self) -> str | None:
+        if not self.is_external:
+            return str(self.fields["label"])
+        node = self.source_text.node
+        return node.title if node else None
+
+    @property
+    def axes(self) -> list[str]:
+        return list(self.fields["axis"])
+
+    @cached_property
+    def source_text(self) -> SourceText:
+        """Only an external requirement has one."""
+        return self.source_text_under(self._settings)
+
+    def source_text_under(self, settings: ContentSettings) -> SourceText:
+        path = from_root(self._root, self.fields["source_locator"])
+        entry = self._files.entry(path) if path else None
+        oid = entry.oid if entry and entry.is_file else None
+        return self._sources.text(self.record, path, oid, settings)
+
+    @property
+    def source_place(self) -> SourcePlace | None:
+        if not self.is_external:
+            return None
+        source = self.source_text
+        line = source.node.line if source.node else None
+        return SourcePlace(source.path, source.oid, source_key(self.record), line, source.whole_file_reason)
+
+    @property
+    def wording(self) -> dict[str, str]:
+        ignored = self._settings.ignore_fields
+        if not self.is_external:
+            return native_wording(self.fields, ignored)
+        source = self.source_text
+        if source.node and source.oid:
+            return node_wording(self._sources.node(source.oid, source.node), ignored)
+        wording = {"source": "external", "source_key": self.fields.get("source_key", "")}
+        if source.oid is None:
+            wording["source file"] = "missing"
+        return wording
+
+    @property
+    def digest(self) -> str:
+        if self.is_external:
+            return self.source_text.digest
+        return self.digest_under(self._settings)
+
+    def digest_under(self, settings: ContentSettings) -> str:
+        if self.is_external:
+            return self.source_text_under(settings).digest
+        digests = _native_digests(self.record.oid)
+        if settings.ignore_fields not in digests:
+            digests[settings.ignore_fields] = native_digest(self.fields, settings.ignore_fields)
+        return digests[settings.ignore_fields]
+
+    @property
+    def exact_digest(self) -> str | None:
+        if self.is_external and self.source_text.node:
+            return self.source_text.node.exact_digest
+        return None
+
+
+@cache
+def _native_digests(blob_id: str) -> dict[tuple[str, ...], str]:
+    """By the fields that are ignored. A requirement is sealed with each of its cases, and in many commits."""
+    return {}
