@@ -80,6 +80,7 @@ def test_the_way_a_file_is_saved_does_not_matter(path):
         ("<https://a.example>", "https://a.example"),
         ("a\n\n---\n\n<!-- b -->\n\n{/* c */}", "<details>\na\n</details>"),
         ("caf\xe9 が", "cafe\u0301 か\u3099"),
+        ("it’s “a”", 'it\'s "a"'),
         ("返金は30日以内", "返金は 30\n日以内"),
         ("a**\U0001fae9**b", "a\U0001fae9b"),
         ("see req~a~1 and r[b+1]", "see req~a~2 and r[b]"),
@@ -197,6 +198,7 @@ def test_a_short_field_never_takes_in_the_statement(body):
         (b"\n" + b"> " * limits.MARKDOWN_DEPTH + b"a", 2, "nested too deeply"),
         (b"- " * (limits.MARKDOWN_DEPTH // 2) + b"a", 1, "nested too deeply"),
         (b"\n" * (limits.MARKDOWN_LINES + 1), limits.MARKDOWN_LINES + 1, "lines"),
+        (b"\n" + b"a" * (limits.MARKDOWN_PARAGRAPH_CHARACTERS + 1), 2, "a paragraph has more"),
         (b"a" * (limits.MARKDOWN_BYTES + 1), 1, "larger than"),
     ],
     ids=lambda value: str(value)[:20],
@@ -205,6 +207,12 @@ def test_what_cannot_be_read(data, line, reason):
     with pytest.raises(DocumentError, match=reason) as refusal:
         read_document("markdown", data)
     assert refusal.value.line == line
+
+
+def test_empty_cells_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MARKDOWN_TOKENS", 1000)
+    with pytest.raises(DocumentError, match="table cells"):
+        read("|a" * 20 + "\n" + "|-" * 20 + "\n" + "a\n" * 20 + "\nb")
 
 
 def test_a_sample_of_a_conflict_is_content():

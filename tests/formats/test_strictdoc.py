@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from markharness_hooks import limits
 from markharness_hooks.formats.documents.node import DocumentError, Node
 from markharness_hooks.formats.documents.strictdoc import read_nodes
 
@@ -158,3 +159,17 @@ def test_the_fuzzers_checks_hold_for_damaged_documents():
         start = chance.randrange(len(lines))
         lines[start : start + chance.randrange(3)] = chance.choices(harness["LINES"], k=chance.randrange(3))
         harness["check"]("\n".join(lines).encode())
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"), [("STRICTDOC_NODES", "more than 2 nodes"), ("STRICTDOC_LINES", "more than 2 lines")]
+)
+def test_limits(monkeypatch, limit, reason):
+    monkeypatch.setattr(limits, limit, 2)
+    with pytest.raises(DocumentError, match=reason):
+        read(DOCUMENT)
+
+
+def test_a_section_does_not_hide_the_requirement_around_it():
+    nodes = read("[[REQ]]\nMID: a\n\n[[SECTION]]\nUID: S\n\n[REQ]\nUID: B\n\n[[/SECTION]]\n[[/REQ]]\n[REQ]\nUID: C\n")
+    assert [(node.key, node.parent) for node in nodes] == [("a", None), ("S", "a"), ("B", "a"), ("C", None)]

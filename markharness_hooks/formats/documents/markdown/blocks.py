@@ -109,7 +109,7 @@ class _BlockReader:
             if token.type == "paragraph_open":
                 yield from self._paragraph(token, next(stream).content)
             elif token.type == "heading_open":
-                yield self._block(Kind.HEADING, token, self._marked(next(stream).content), level=int(token.tag[1]))
+                yield self._block(Kind.HEADING, token, self._marked(next(stream).content, token), int(token.tag[1]))
             elif token.type in ("fence", "code_block"):
                 yield self._block(Kind.CODE, token, token.content)
             elif token.type == "tr_open":
@@ -160,7 +160,7 @@ class _BlockReader:
         # `r[name]` is no link, even if the document defines `[name]`.
         if self.references:
             source = _TRACEY_BRACKET.sub(r"\1\\[", source)
-        text = self._marked(source).strip(" \t\n")
+        text = self._marked(source, token).strip(" \t\n")
         if text:
             block = self._block(Kind.PARAGRAPH, token, text)
             yield block._replace(starts_with_code=True) if source.startswith("`") else block
@@ -176,7 +176,7 @@ class _BlockReader:
             # The parser drops cells beyond the header's, which is what an unescaped `|` makes of the row's end.
             written = self.lines[_line_range(token).start].lstrip("> \t").removeprefix("|")
             sources += _CELL_BORDER.split(written)[len(sources) :]
-        first, *cells = (self._marked(source.strip(" \t")) for source in sources)
+        first, *cells = (self._marked(source.strip(" \t"), token) for source in sources)
         row = self._block(Kind.ROW, token, first)._replace(cells=tuple(cells), columns=self.columns)
         if self.columns is None:
             self.columns = row.cells
@@ -196,7 +196,10 @@ class _BlockReader:
             is_switched_off=self.is_switched_off,
         )
 
-    def _marked(self, source: str) -> str:
+    def _marked(self, source: str, token: Token) -> str:
+        if len(source) > limits.MARKDOWN_PARAGRAPH_CHARACTERS:
+            reason = f"a paragraph has more than {limits.MARKDOWN_PARAGRAPH_CHARACTERS:,} characters"
+            raise DocumentError(_line_range(token).start + 1, reason)
         return marked_text(source, self.parser, self.references)
 
 

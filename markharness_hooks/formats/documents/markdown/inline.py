@@ -32,6 +32,7 @@ _SIMPLE_SPAN = re.compile(
 )
 _BESIDE_EMPHASIS = re.compile(r"(?<=[*_])[^\x00-\x7f]|[^\x00-\x7f](?=[*_])")
 _WHITE_SPACE = re.compile(f"[ \t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000{HARD_BREAK}]+")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 _CHINESE_OR_JAPANESE = "[\u2e80-\u30ff\u31f0-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
 _SPACE_BESIDE_CHINESE_OR_JAPANESE = re.compile(f"(?<={_CHINESE_OR_JAPANESE}) | (?={_CHINESE_OR_JAPANESE})")
@@ -82,7 +83,7 @@ def plain_text(marked: str) -> str:
     text = plain_name(marked)
     if text.isascii():
         return text
-    return _SPACE_BESIDE_CHINESE_OR_JAPANESE.sub("", text)
+    return _SPACE_BESIDE_CHINESE_OR_JAPANESE.sub("", text.translate(_STRAIGHT_QUOTES))
 
 
 def plain_name(marked: str) -> str:

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
 from markharness_hooks import limits
+from markharness_hooks.formats.documents.node import DocumentError
 
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
@@ -77,6 +78,9 @@ def _by_first_character(rules: list[BlockRule]) -> BlockRule:
     }
 
     def try_rules(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        # Short rows are filled up with empty cells, so a small file can hold a huge table.
+        if len(state.tokens) > limits.MARKDOWN_TOKENS:
+            raise DocumentError(start + 1, "the file has too many blocks or table cells")
         character = state.src[state.bMarks[start] + state.tShift[start]]
         for rule in for_character.get(character, for_any):  # noqa: SIM110 (`any` would cost a generator a line)
             if rule(state, start, end, silent):
