@@ -1,10 +1,14 @@
 """What test reports say about the cases. A test is matched by the case that it names, and none is preferred."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
-from markharness_hooks.formats.test_reports.outcomes import ReportedTest, worst
+from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.formats.test_reports.outcomes import CASE_TAG_PREFIX, ReportedTest, worst
+from markharness_hooks.git.program import output_of
+from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.common import PRODUCER, Mode
 from markharness_hooks.model.payloads.results import (
@@ -99,6 +103,19 @@ def required_cases(report: ResultsReport) -> list[ResultsCase]:
         return automated
     selected = set(report["release"]["selected_case_ids"])
     return [case for case in automated if case["case_id"] in selected]
+
+
+def case_ids_in_tests(repository: Repository) -> set[str]:
+    """At least the case ids that a marker or tag in the working tree spells out.
+
+    A filter with every affected id would be twice as long, and an argument's length is limited.
+    """
+    pattern = f"""({CASE_TAG_PREFIX}|["'])tc-[a-z0-9-]+"""
+    options = ("--untracked", "-I", "-h", "--only-matching", "--no-color", "--extended-regexp")
+    answer = repository.attempt("grep", *options, "-e", pattern, "--", f":(glob,exclude)**/{PROJECT_FOLDER}/**")
+    if answer.returncode == 1:  # Nothing matches.
+        return set()
+    return set(re.findall("tc-[a-z0-9-]+", output_of(answer).decode()))
 
 
 def _by_case_name(tests: Iterable[ReportedTest]) -> dict[str, list[ReportedTest]]:

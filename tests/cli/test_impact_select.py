@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.support.automation import B_UID, add_cases, marked, run_pytest, write_tests
-from tests.support.shop import A_UID, A, change_case, change_requirement
+from tests.support.shop import A_UID, A, B, change_case, change_requirement
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -23,6 +23,13 @@ def test_pytest_runs_just_the_affected_case(shop):
     write_tests(shop, marked(B_UID, "declined", "assert False"), "def test_unmarked(): assert False")
     change_case(shop)
     assert "1 passed, 2 deselected" in run_pytest(shop, "-m", selection(shop, "pytest").strip()).out
+
+
+def test_a_test_that_names_its_case_by_id_is_selected_too(shop):
+    write_tests(shop, f"@pytest.mark.case({A!r})\ndef test_by_id(): pass", marked(B, "declined", "assert False"))
+    change_case(shop)
+    assert "2 passed, 1 deselected" in run_pytest(shop, "-m", selection(shop, "pytest").strip()).out
+    assert re.search(selection(shop, "playwright").strip(), f"pays @case:{A}")
 
 
 def test_pytest_runs_nothing_for_an_empty_selection(shop):

@@ -75,7 +75,11 @@ def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
 
 
 def _print_selection(cases: list[Record], branch: Branch, runner: str) -> None:
-    print_document(SELECTORS[runner]([case["case_uid"] for case in cases if case["case_uid"]]))
+    from markharness_hooks.analysis.results import case_ids_in_tests
+
+    uids_by_id = {case["case_id"]: case["case_uid"] for case in cases if case["case_uid"]}
+    used_ids = case_ids_in_tests(branch.workspace.repository) if uids_by_id and runner != "uids" else set()
+    print_document(SELECTORS[runner](list(uids_by_id.values()), sorted(used_ids.intersection(uids_by_id))))
     if not cases:
         print_notice(f"No case is affected in {describe_range(branch.range)}, so this selects no test.")
     if nameless := [case["case_id"] for case in cases if not case["case_uid"]]:

@@ -10,7 +10,7 @@ from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.formats.test_reports.reports import read_reports
 from markharness_hooks.model.errors import CannotCheck, Stop
-from markharness_hooks.model.payloads.results import ResultsReport
+from markharness_hooks.model.payloads.results import ResultsCase, ResultsReport
 from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.results.text import render_results
@@ -64,18 +64,15 @@ def _require_passing(report: ResultsReport, *, allow_several: bool) -> None:
             f"no scope is recorded for {quoted(release['release_id'])}, so there is nothing to require",
             "check the id, or record the scope with `markharness-hooks release scope set`",
         )
-    of_all = f"of {counted(len(cases), 'automated case')}"
-    not_passed = [case["case_id"] for case in cases if case["outcome"] != "passed"]
-    if not_passed:
+    with_several = [case for case in cases if case["test_count"] > 1]
+    lacking = [case["case_id"] for case in cases if not _has_passed(case, allow_several)]
+    if lacking:
+        shortfall = "no test, or one that did not pass," if allow_several else "not exactly one passing test"
+        help = "name each case on a test and make it pass, or bind the case as `manual`"
+        if with_several and not allow_several:
+            help += "; `--allow-several` accepts a case with several tests that all passed"
         raise _NotPassing(
-            f"no test, or one that did not pass, for {len(not_passed)} {of_all}: {listed(not_passed)}",
-            "put each case's id or UID on a test and make it pass, or bind the case as `manual`",
-        )
-    with_several = [case["case_id"] for case in cases if case["test_count"] > 1]
-    if with_several and not allow_several:
-        raise _NotPassing(
-            f"more than one test for {len(with_several)} {of_all}: {listed(with_several)}",
-            "they all passed: accept that with `--allow-several`, or name each case on one test only",
+            f"{shortfall} for {len(lacking)} of {counted(len(cases), 'automated case')}: {listed(lacking)}", help
         )
     if release and release["absent_case_uids"]:
         raise _NotPassing(
@@ -87,5 +84,9 @@ def _require_passing(report: ResultsReport, *, allow_several: bool) -> None:
             f"no case{' in the scope' if release else ''} is bound as `automated`, so there is nothing to require",
             "bind the cases that have tests with `markharness-hooks binding set`",
         )
-    what = "only passing tests" if with_several else "exactly one passing test"
-    print_notice(f"Every automated case has {what} ({len(cases)} in all).")
+    wanted = "only passing tests" if with_several else "exactly one passing test"
+    print_notice(f"Every automated case has {wanted} ({len(cases)} in all).")
+
+
+def _has_passed(case: ResultsCase, allow_several: bool) -> bool:
+    return case["outcome"] == "passed" and (allow_several or case["test_count"] == 1)

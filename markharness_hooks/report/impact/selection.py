@@ -11,20 +11,27 @@ from markharness_hooks.formats.test_reports.outcomes import CASE_TAG_PREFIX
 _TERMS_PER_BRACKET = 32
 
 
-def _playwright(uids: Sequence[str]) -> str:
-    return f"{CASE_TAG_PREFIX}({'|'.join(uids)})(\\s|$)\n" if uids else f"{CASE_TAG_PREFIX}(?=a)b\n"
+def _playwright(uids: Sequence[str], ids: Sequence[str]) -> str:
+    if not uids:
+        return f"{CASE_TAG_PREFIX}(?=a)b\n"
+    return f"{CASE_TAG_PREFIX}({'|'.join([*uids, *ids])})(\\s|$)\n"
 
 
-def _pytest(uids: Sequence[str]) -> str:
-    terms = [f"case(uid='{uid}')" for uid in uids]
+def _pytest(uids: Sequence[str], ids: Sequence[str]) -> str:
+    terms = [f"case(uid='{name}')" for name in (*uids, *ids)]
     while len(terms) > _TERMS_PER_BRACKET:
         starts = range(0, len(terms), _TERMS_PER_BRACKET)
         terms = [f"({' or '.join(terms[start : start + _TERMS_PER_BRACKET])})" for start in starts]
     return (" or ".join(terms) or "case and not case") + "\n"
 
 
-def _uids(uids: Sequence[str]) -> str:
+def _uids(uids: Sequence[str], _ids: Sequence[str]) -> str:
     return "".join(f"{uid}\n" for uid in uids)
 
 
-SELECTORS: dict[str, Callable[[Sequence[str]], str]] = {"playwright": _playwright, "pytest": _pytest, "uids": _uids}
+# Each takes the cases' UIDs, and the ids by which tests name some of the same cases.
+SELECTORS: dict[str, Callable[[Sequence[str], Sequence[str]], str]] = {
+    "playwright": _playwright,
+    "pytest": _pytest,
+    "uids": _uids,
+}
