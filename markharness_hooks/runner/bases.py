@@ -76,9 +76,12 @@ def base_of_job(job: Job, projects: Sequence[Snapshot], named: str | None, find:
     base_branches = [name]
     if not named and job.default_branch:
         base_branches += [job.default_branch, *_USUAL_BRANCHES]
-    if any(job.pushed_ref == f"refs/heads/{_branch_of(each, ['origin'])}" for each in base_branches):
-        return Base(None, job.previous)
-    return Base(name, find(name))
+    if not any(job.pushed_ref == f"refs/heads/{_branch_of(each, ['origin'])}" for each in base_branches):
+        return Base(name, find(name))
+    if job.previous is None and job.default_branch and job.pushed_ref != f"refs/heads/{job.default_branch}":
+        # A new branch adds what the default branch lacks, even if it calls itself a base.
+        return Base(job.default_branch, find(job.default_branch))
+    return Base(None, job.previous)
 
 
 class _Bases:
@@ -148,8 +151,10 @@ class _Bases:
             return self._required(self._local(stacked) or self._on_remotes(stacked), stacked, setting)
         configured = _configured_base(self._projects)
         if configured:
-            found = self._on_remotes(configured) or self._local(configured)
-            return self._required(found, configured, "`base` in `hooks.yml`")
+            published = self._on_remotes(configured)
+            # A branch that names itself would be compared with itself, until a remote has a copy of it.
+            if published or configured != self._branch:
+                return self._required(published or self._local(configured), configured, "`base` in `hooks.yml`")
         return self._from_remotes(self._default_of_remote) or self._usual_branch("refs/heads/", "")
 
     def _required(self, base: Base | None, name: str, setting: str) -> Base:

@@ -9,8 +9,7 @@ from markharness_hooks.model.findings import Finding, Place, judged
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner import file_checks
-from markharness_hooks.runner.bases import Push
-from markharness_hooks.runner.branch import Branch, open_push
+from markharness_hooks.runner.branch import Branch
 from markharness_hooks.runner.workspace import NoProject, Workspace
 
 
@@ -28,20 +27,10 @@ def alignment(branch: Branch) -> list[Finding]:
     return _distinct(findings)
 
 
-def alignment_of_push(workspace: Workspace, push: Push, base: str | None) -> Verdict:
-    try:
-        branch = open_push(workspace, push, base)
-    except NoProject:
-        # Such as a `gh-pages` branch. Only a repository with no project anywhere is a mistake.
-        project = workspace.projects(workspace.files())[0]
-        message = "the pushed commit holds no project, so nothing was compared"
-        return Verdict(judged([alignment_check.nothing_compared(message, None)], project.config.rules))
-    return Verdict(alignment(branch), branch.range)
-
-
 def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callable[[], Branch]) -> Verdict:
     findings = file_checks.validate(workspace, projects) + file_checks.pins(workspace, projects)
-    branch = obstacle = None
+    branch = None
+    obstacle = None
     try:
         branch = open_range()
         findings += trailers(branch)

@@ -116,6 +116,7 @@ def test_a_push_to_main_is_judged_by_what_it_adds_whatever_the_configured_base(j
     before = shop.commit()
     change_case(shop)
     assert job.push("main", before, shop.commit()).code == 1
+    assert job.push("work", ZEROS, shop.git("rev-parse", "work")).code == 1
 
 
 @pytest.fixture

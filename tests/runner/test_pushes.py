@@ -115,6 +115,13 @@ def test_a_base_with_a_slash_is_not_taken_for_a_remotes_branch(quick, ref):
     assert push(quick, "release/2.0", already_there, "--base", "release/2.0") == (0, "", "")
 
 
+def test_a_branch_that_makes_itself_the_base_is_still_judged(quick):
+    quick.git("update-ref", "refs/remotes/origin/main", "main")
+    quick.write("CONFIG", "base: work\n")
+    change_case(quick), quick.commit()
+    assert quick.run("alignment").code == push(quick, "work", "").code == 1
+
+
 @pytest.fixture
 def pushable(shop):
     """`main` is checked out and published. `work` has an open pair, and `clean` has none."""

@@ -18,18 +18,7 @@ from markharness_hooks.text import listed, quoted
 
 HOOK_CONFIG = ".pre-commit-config.yaml"
 WORKFLOW = ".github/workflows/markharness.yml"
-_WORKFLOW_TEXT = """\
-name: Change Impact
-on: pull_request
-permissions: {{contents: read, pull-requests: write}}
-jobs:
-  impact:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-        with: {{persist-credentials: false}}
-      - uses: {action}
-"""
+_ACTION_PLACEHOLDER = "OWNER/markharness-hooks@REF"
 
 
 class Setup:
@@ -82,14 +71,18 @@ class Setup:
                 f"to prevent that, add `default_stages: [pre-commit]` to {HOOK_CONFIG}"
             )
 
-    def add_workflow(self) -> None:
+    def add_workflow(self, *, with_ticks: bool = False) -> None:
         action = self._origin and self._origin.action
         names = {b"markharness-hooks", (action or "markharness-hooks").partition("@")[0].encode()}
         others = (path.read_bytes() for path in (self._top / WORKFLOW).parent.glob("*.y*ml") if path.is_file())
         if os.path.lexists(self._top / WORKFLOW) or any(name in text for text in others for name in names):
+            if with_ticks:
+                self.notes.append("a workflow exists and was kept; for one with ticks, remove it and run `init` again")
             return
         if action:
-            self._copy.writes.write(WORKFLOW, _WORKFLOW_TEXT.format(action=action).encode())
+            sample = files(__package__).joinpath("workflow_confirm.yml" if with_ticks else "workflow.yml")
+            text = sample.read_text(encoding="utf-8").replace(_ACTION_PLACEHOLDER, action)
+            self._copy.writes.write(WORKFLOW, text.encode())
         else:
             self.notes.append(
                 "no workflow was written, because the Action must come from a repository on GitHub; "

@@ -28,6 +28,9 @@ _SUMMED_UP = ("schema", "identity-events")
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--example", action="store_true", help="add a requirement and two test cases to edit")
     parser.add_argument(
+        "--confirm", action="store_true", help="write a workflow with which pairs are confirmed by ticking a box"
+    )
+    parser.add_argument(
         "--repo",
         metavar="URL",
         help=f"the Git repository of these hooks, or `{LOCAL}` to run the installed program "
@@ -47,7 +50,7 @@ def run(arguments: Namespace) -> int:
                 setup.add_example()
             setup.add_project()
             setup.add_hooks()
-            setup.add_workflow()
+            setup.add_workflow(with_ticks=arguments.confirm)
         others = [root or "." for root in project_roots(copy.project.files, workspace.cache) if root != workspace.here]
     changes = copy.writes.changes()
     if others and changes:

@@ -131,6 +131,13 @@ def test_a_project_in_a_subfolder_has_its_hooks_and_workflow_at_the_top(empty):
     assert empty.run("show", "lockout").code == 0
 
 
+def test_the_workflow_with_ticks_is_the_documented_one(empty):
+    empty.run("init", "--confirm", *ON_GITHUB)
+    documented = (FIXTURES.parent / "docs" / "workflows" / "confirm.yml").read_text(encoding="utf-8")
+    assert empty.read(WORKFLOW) == documented.replace("OWNER/markharness-hooks@REF", "acme/hooks@v1")
+    assert "a workflow exists and was kept" in empty.run("init", "--confirm", *ON_GITHUB).out
+
+
 def test_a_workflow_needs_github_and_can_be_added_later(empty):
     assert "no workflow was written" in empty.run("init", "--repo", "https://git.example/hooks", "--rev", "v1").out
     assert not empty.file(".github").exists()
