@@ -17,6 +17,7 @@ from markharness_hooks.model.payloads import (
     impact,
     inventory,
     results,
+    status,
     verification,
 )
 from markharness_hooks.model.payloads.common import Constraint
@@ -41,6 +42,7 @@ REPORTS = {
     impact.ImpactReport: ("change_impact", "Change Impact"),
     inventory.Inventory: ("inventory", "Inventory"),
     results.ResultsReport: ("test_results", "Test results"),
+    status.StatusReport: ("review_status", "Review status"),
     verification.Verification: ("verification", "Verification"),
 }
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}

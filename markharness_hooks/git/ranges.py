@@ -9,7 +9,9 @@ from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.history import Commit, Range
 from markharness_hooks.text import abbreviated, quoted
 
-_FORMAT = "--format=%x00%H%x00%T%x00%P%x00%an%x00%B"
+# `%cI` would spell UTC as `+00:00` or as `Z`, depending on Git's version.
+_FIELDS = ("%H", "%T", "%P", "%an", "%ci", "%B")
+_FORMAT = "--format=" + "".join(f"%x00{field}" for field in _FIELDS)
 _DEEPEN = "get the history with `git fetch --unshallow` (with actions/checkout, set `fetch-depth: 0`)"
 
 
@@ -36,7 +38,8 @@ def read_range(
         if not merge_bases:
             raise _no_merge_base(repository, base_name or base, head)
     else:
-        listing, merge_bases = repository.attempt(*list_commits, "--"), ()
+        [listing] = repository.attempt_together((*list_commits, "--"), meanwhile=meanwhile)
+        merge_bases = ()
     commits = _in_parent_order(_parse_commits(output_of(listing)), head)
     if base and _holds_ancestors_of(repository, base, commits, merge_bases):
         ancestors = set(repository.run("rev-list", base, "--").decode().split())
@@ -45,6 +48,12 @@ def read_range(
     if repository.is_shallow:
         _require_whole(repository, found)
     return found
+
+
+def read_commit(repository: Repository, commit: str) -> Commit:
+    return _parse_commits(repository.run("rev-list", "--encoding=UTF-8", _FORMAT, "--max-count=1", commit, "--"))[
+        commit
+    ]
 
 
 def _no_merge_base(repository: Repository, base_name: str, head: str) -> CannotCheck:
@@ -57,12 +66,21 @@ def _no_merge_base(repository: Repository, base_name: str, head: str) -> CannotC
 def _parse_commits(output: bytes) -> dict[str, Commit]:
     fields = output.decode("utf-8", "replace").split("\0")[1:]
     commits = {}
-    for start in range(0, len(fields), 5):
-        commit, tree, parents, author, message = fields[start : start + 5]
-        if start + 5 < len(fields):
+    for start in range(0, len(fields), len(_FIELDS)):
+        end = start + len(_FIELDS)
+        commit, tree, parents, author, date, message = fields[start:end]
+        if end < len(fields):
             message = message.rpartition("commit ")[0]  # rev-list heads each entry with `commit <id>`.
-        commits[commit] = Commit(commit, tree, tuple(parents.split()), author, message)
+        commits[commit] = Commit(commit, tree, tuple(parents.split()), author, message, _iso_date(date))
     return commits
+
+
+def _iso_date(date: str) -> str:
+    """From `2026-05-28 20:27:40 +0900`. Git prints nothing for a date that it cannot read."""
+    if not date:
+        return ""
+    day, time, offset = date.split(" ")
+    return f"{day}T{time}{offset[:-2]}:{offset[-2:]}"
 
 
 def _in_parent_order(commits: dict[str, Commit], head: str) -> list[Commit]:
@@ -71,9 +89,10 @@ def _in_parent_order(commits: dict[str, Commit], head: str) -> list[Commit]:
     pending = [head] if head in commits else []
     while pending:
         commit = commits[pending[-1]]
-        waiting = next((p for p in commit.parents if p in commits and p not in ordered), None)
-        if waiting:
-            pending.append(waiting)
+        for parent in commit.parents:
+            if parent in commits and parent not in ordered:
+                pending.append(parent)
+                break
         else:
             ordered[pending.pop()] = commit
     return list(ordered.values())
@@ -99,7 +118,7 @@ def _require_whole(repository: Repository, found: Range) -> None:
     if found.base and found.head and suspects:
         # A cut on the base's side may hide that the base already has some of these commits, if it is younger.
         oldest = min(_dates(repository, found.head, found.base).values())
-        suspects += [c for c, date in _dates(repository, found.base, found.head).items() if date > oldest]
+        suspects += [commit for commit, date in _dates(repository, found.base, found.head).items() if date > oldest]
     for commit in suspects:
         if commit in edges and b"\nparent " in repository.objects.read(commit).partition(b"\n\n")[0]:
             raise IncompleteHistory(

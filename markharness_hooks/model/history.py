@@ -12,6 +12,7 @@ class Commit(NamedTuple):
     parents: tuple[str, ...]
     author: str
     message: str
+    date: str = ""  # The committer's, in ISO 8601.
 
 
 class Range(NamedTuple):

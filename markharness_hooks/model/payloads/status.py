@@ -1,0 +1,89 @@
+"""What `status` prints, and the part of it that `show` repeats."""
+
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from markharness_hooks.model.payloads.common import (
+    CaseName,
+    Count,
+    Gap,
+    Producer,
+    ProjectRoot,
+    RequirementName,
+    RuleVersion,
+    SchemaVersion,
+)
+from markharness_hooks.model.payloads.coverage import Narrowing
+
+ReviewState = Literal["reviewed", "suspect", "unreviewed"]
+
+
+class DatedCommit(TypedDict):
+    commit: Annotated[str, "Its full id. In `show`, `worktree` stands for the uncommitted files."]
+    date: Annotated[str, "The committer's date in ISO 8601, with that commit's offset. Empty for `worktree`."]
+
+
+class ReviewEntry(DatedCommit):
+    reviewer: Annotated[str, "From `Spec-Reviewed-By`, or else the commit's author. Nobody has verified the name."]
+    sealed: Annotated[bool, "Whether the trailer has a seal."]
+
+
+class VoidReviewEntry(ReviewEntry):
+    voided_by: Annotated[str, "The first commit that changed a side; the review's own if its seal does not fit."]
+    reason: Annotated[str, "Why it is void, in words."]
+
+
+class PairReview(RequirementName, CaseName):
+    state: ReviewState
+    review: Annotated[ReviewEntry | None, "The latest review that stands. Null unless the pair is `reviewed`."]
+    void_review: Annotated[VoidReviewEntry | None, "The latest review, if all of them are void."]
+    requirement_changed: Annotated[
+        DatedCommit | None, "Its last change on the first-parent line. Null if that is before `since_commit`."
+    ]
+    case_changed: Annotated[DatedCommit | None, "The same for the case."]
+    agreed_at: Annotated[
+        str | None,
+        "For a suspect pair, the commit before the first change of the requirement that was not followed up.",
+    ]
+
+
+class StatusPair(PairReview):
+    tracked: Annotated[bool, "Whether the case is tracked in place, and so no YAML record."]
+    selected: NotRequired[Annotated[bool, "Whether the case is in the scope. Present only with `release`."]]
+
+
+class StateCounts(TypedDict):
+    reviewed: Count
+    suspect: Count
+    unreviewed: Count
+
+
+class StatusRelease(TypedDict):
+    release_id: str
+    counts: Annotated[StateCounts, "The listed pairs whose case is in the scope, by state."]
+    absent_case_uids: Annotated[list[str], "In the scope but not in the project, in file order."]
+
+
+class IgnoredTrailer(TypedDict):
+    commit: str
+    text: Annotated[str, "Its first line, as written."]
+    reason: str
+
+
+class StatusReport(TypedDict):
+    """The output of `status --format json`. A review is a claim in a commit message, and no test result."""
+
+    schema_version: SchemaVersion
+    record_kind: Literal["review_status"]
+    producer: Producer
+    rule_version: RuleVersion
+    project: ProjectRoot
+    at_commit: Annotated[str, "The full id of the commit that was read."]
+    at_date: Annotated[str, "That commit's date."]
+    since_commit: Annotated[str | None, "From `--since`. Reviews and changes in its history are not seen."]
+    narrowed_to: Annotated[Narrowing, "What the report was limited to. Null means no limit."]
+    counts: Annotated[StateCounts, "The pairs by state."]
+    pairs: Annotated[list[StatusPair], "By requirement, then by case id."]
+    gaps: Annotated[list[Gap], "The requirements and features that have no case."]
+    ignored_trailers: Annotated[list[IgnoredTrailer], "Those in the history that were rejected or not counted."]
+    release: NotRequired[Annotated[StatusRelease, "Present if the commit has a scope for `--release`."]]
+    unrecorded_release: NotRequired[Annotated[str, "The id given with `--release`, if the commit has no scope for it."]]
