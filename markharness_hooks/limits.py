@@ -23,6 +23,12 @@ MARKDOWN_DEPTH = 40
 MESSAGE_BYTES = 4 * MIB
 TRAILER_CHARACTERS = 2000
 TEMPLATE_BYTES = MIB
+TEMPLATE_SECONDS = 5
+TEMPLATE_OUTPUT_CHARACTERS = 64_000_000
+# Of one changed field, step or file, and of one unchanged text, in a report.
+SHOWN_TEXT_CHARACTERS = 20_000
+# The lines or words of two texts that are left to align. More count as one replacement.
+ALIGNED_ITEMS = 120_000
 REPORT_BYTES = 1024 * MIB
 REPORT_DEPTH = 200
 REPORT_ELEMENTS = 1_000_000

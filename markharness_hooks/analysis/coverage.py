@@ -1,12 +1,13 @@
-"""The Release Coverage report as plain values: its JSON, and what every other format is rendered from."""
+"""Builds the Release Coverage report."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from markharness_hooks.analysis.impact import PRODUCER, Record
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.model.cases import Case
+from markharness_hooks.model.payloads.common import PRODUCER, BoundCase, Gap
+from markharness_hooks.model.payloads.coverage import CoverageCase, CoverageRelease, CoverageReport, CoverageRequirement
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import Binding, bindings_of, reference_status, scope_of
 from markharness_hooks.project.snapshot import Snapshot
@@ -72,21 +73,20 @@ def coverage_of(project: Snapshot, requirements: Sequence[Requirement]) -> Itera
         yield Coverage(requirement, features.get(requirement.address, []), own_cases)
 
 
-def gaps_of(project: Snapshot) -> list[Record]:
-    """Each has `kind` and `requirement_id`, and `feature_id` if the kind is `feature_has_no_case`."""
+def gaps_of(project: Snapshot) -> list[Gap]:
     return [gap for coverage in coverage_of(project, project.requirements()) for gap in _gaps(coverage)]
 
 
-def coverage_report(project: Snapshot, commit: str, selection: Selection, release_id: str | None) -> Record:
+def coverage_report(project: Snapshot, commit: str, selection: Selection, release_id: str | None) -> CoverageReport:
     bindings = bindings_of(project)
     scope = None if release_id is None else scope_of(project, release_id)
     chosen = None if scope is None else set(scope)
 
-    def case_records(cases: Iterable[Case]) -> list[Record]:
+    def case_records(cases: Iterable[Case]) -> list[CoverageCase]:
         return [_case(project, case, bindings, chosen) for case in cases]
 
-    requirements: list[Record] = []
-    gaps: list[Record] = []
+    requirements: list[CoverageRequirement] = []
+    gaps: list[Gap] = []
     linked_cases: set[str] = set()
     for whole in coverage_of(project, selection.requirements or project.requirements()):
         requirement = whole.requirement
@@ -106,65 +106,79 @@ def coverage_report(project: Snapshot, commit: str, selection: Selection, releas
                     "feature_ids": [feature.id for feature in shown.features],
                     "cases": case_records(shown.cases),
                     "label": requirement.title,
+                    "tracked": requirement.is_tracked,
                 }
             )
-    report: Record = {
+    unlinked = [] if selection.requirements else [case for case in project.cases() if case.address not in linked_cases]
+    report: CoverageReport = {
         "schema_version": 1,
         "record_kind": "release_coverage",
         "rule_version": RULE_VERSION,
         "at_commit": commit,
         "requirements": requirements,
         "gaps": gaps,
-    }
-    if scope is not None:
-        report["release"] = {"release_id": release_id} | _split(project, scope, requirements)
-    elif release_id is not None:
-        report["unrecorded_release"] = release_id
-    unlinked = [] if selection.requirements else [case for case in project.cases() if case.address not in linked_cases]
-    return report | {
         "producer": PRODUCER,
         "project": project.root or ".",
         "narrowed_to": {
             "requirement_ids": [each.id for each in selection.requirements or ()] or None,
-            "feature_ids": selection.feature_ids,
+            "feature_ids": None if selection.feature_ids is None else list(selection.feature_ids),
             "axis": selection.axis,
         },
         "cases_without_requirement": case_records(case for case in unlinked if selection.holds(case)),
     }
+    if release_id is not None and scope is not None:
+        report["release"] = _release(project, release_id, scope, requirements)
+    elif release_id is not None:
+        report["unrecorded_release"] = release_id
+    return report
 
 
-def binding_fields(project: Snapshot, binding: Binding | None) -> Record:
-    if binding is None:
-        return {}
-    if binding.reference is None:
-        return {"binding_mode": binding.mode}
-    status = reference_status(project, binding.reference)
-    return {"binding_mode": binding.mode, "binding_reference": binding.reference, "reference_status": status}
+def bound_case(project: Snapshot, case: Case, binding: Binding | None) -> BoundCase:
+    entry: BoundCase = {
+        "case_id": case.id,
+        "case_uid": case.uid,
+        "feature_id": case.feature_id or "",
+        "label": case.title,
+        "tracked": case.is_tracked,
+    }
+    if binding:
+        entry["binding_mode"] = binding.mode
+    if binding and binding.reference is not None:
+        entry["binding_reference"] = binding.reference
+        entry["reference_status"] = reference_status(project, binding.reference)
+        file, separator, _ = binding.reference.partition("::")
+        if separator and reference_status(project, file) == "exists":
+            entry["reference_file"] = file
+    return entry
 
 
-def _gaps(coverage: Coverage) -> list[Record]:
-    requirement_id = coverage.requirement.id
+def _gaps(coverage: Coverage) -> list[Gap]:
+    requirement = coverage.requirement
+    if coverage.is_empty and requirement.is_tracked:
+        return [{"kind": "requirement_has_no_case", "requirement_id": requirement.id}]
     if coverage.is_empty:
-        return [{"kind": "requirement_has_no_feature", "requirement_id": requirement_id}]
+        return [{"kind": "requirement_has_no_feature", "requirement_id": requirement.id}]
     return [
-        {"kind": "feature_has_no_case", "requirement_id": requirement_id, "feature_id": feature.id}
+        {"kind": "feature_has_no_case", "requirement_id": requirement.id, "feature_id": feature.id}
         for feature in coverage.features_without_case
     ]
 
 
-def _case(project: Snapshot, case: Case, bindings: Mapping[str, Binding], chosen: set[str] | None) -> Record:
-    uid = case.uid
-    record: Record = {"case_id": case.id, "case_uid": uid, "feature_id": case.feature_id}
-    record |= binding_fields(project, bindings.get(uid or ""))
-    if chosen is not None:
-        record["selected"] = uid in chosen
-    return record | {"label": case.title}
+def _case(project: Snapshot, case: Case, bindings: Mapping[str, Binding], chosen: set[str] | None) -> CoverageCase:
+    entry = cast(CoverageCase, bound_case(project, case, bindings.get(case.uid or "")))
+    # Release scopes hold YAML cases only, so a tracked one cannot have been overlooked.
+    if chosen is not None and not case.is_tracked:
+        entry["selected"] = case.uid in chosen
+    return entry
 
 
-def _split(project: Snapshot, scope: list[str], requirements: list[Record]) -> Record:
+def _release(
+    project: Snapshot, release_id: str, scope: list[str], requirements: list[CoverageRequirement]
+) -> CoverageRelease:
     existing = set(project.knowledge.case_uids())
     listed = {case["case_uid"] for each in requirements for case in each["cases"] if case["case_uid"]}
     return {
+        "release_id": release_id,
         "selected_case_uids": [uid for uid in scope if uid in existing],
         "unselected_case_uids": sorted(listed.difference(scope)),
         "absent_case_uids": [uid for uid in scope if uid not in existing],

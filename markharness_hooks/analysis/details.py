@@ -1,82 +1,108 @@
-"""One requirement or one test case in full, as plain values."""
+"""One requirement or one test case in full."""
 
-from markharness_hooks.analysis.coverage import binding_fields
-from markharness_hooks.analysis.impact import Record
+from markharness_hooks.analysis.coverage import bound_case
 from markharness_hooks.formats.knowledge.entities import YamlCase
 from markharness_hooks.model.cases import Case
+from markharness_hooks.model.payloads.details import (
+    CaseDetails,
+    LabelledRequirement,
+    PhaseEntry,
+    RequirementDetails,
+    SourceDetails,
+)
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import binding_of, bindings_of
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 
 
-def requirement_details(project: Snapshot, requirement: Requirement) -> Record:
-    assert isinstance(requirement, YamlRequirement)
-    fields, bindings = requirement.fields, bindings_of(project)
+def requirement_details(project: Snapshot, requirement: Requirement) -> RequirementDetails:
+    bindings = bindings_of(project)
+    record = requirement.fields if isinstance(requirement, YamlRequirement) else {}
     return {
         "schema_version": 1,
         "record_kind": "requirement_details",
         **_requirement(requirement),
-        "source": fields["source"],
+        "source": requirement.source,
         "path": requirement.path,
-        "axis": fields["axis"],
-        "description": fields.get("description"),
-        "related_issues": fields.get("related_issues", []),
-        "source_text": _source_text(project, requirement) if requirement.is_external else None,
+        "axis": list(requirement.axes),
+        "description": record.get("description"),
+        "related_issues": record.get("related_issues", []),
+        "source_text": _source_text(project, requirement),
         "features": [
             {"feature_id": each.id, "feature_uid": each.uid, "label": each.fields.get("label", each.id)}
             for each in project.features_of([requirement]).get(requirement.address, [])
         ],
-        "cases": [
-            _case(case) | binding_fields(project, bindings.get(case.uid or ""))
-            for case in project.cases_of(requirement)
-        ],
+        "cases": [bound_case(project, case, bindings.get(case.uid or "")) for case in project.cases_of(requirement)],
+        "tracked": requirement.is_tracked,
     }
 
 
-def case_details(project: Snapshot, case: Case) -> Record:
-    assert isinstance(case, YamlCase)
+def case_details(project: Snapshot, case: Case) -> CaseDetails:
     requirements = project.requirements_of(case)
-    found = {requirement.uid for requirement in requirements}
-    return {
+    details: CaseDetails = {
         "schema_version": 1,
         "record_kind": "case_details",
-        **_case(case),
+        **bound_case(project, case, binding_of(project, case.uid) if case.uid else None),
         "case_revision": case.digest,
-        "behavior_id": case.behavior.id,
-        "scenario_id": case.scenario.id,
+        "behavior_id": "",
+        "scenario_id": "",
         "path": case.path,
-        "axis": case.axes,
-        "description": case.scenario.fields.get("description"),
-        "implementation_note": case.scenario.fields.get("implementation_note"),
-        "phases": case.phases,
+        "axis": list(case.axes),
+        "description": None,
+        "implementation_note": None,
+        "phases": phases_of(case),
         "requirements": [_requirement(each) for each in requirements],
-        "dangling_requirement_uids": [uid for uid in case.requirement_uids if uid not in found],
-        **binding_fields(project, binding_of(project, case.uid) if case.uid else None),
+        "dangling_requirement_uids": [],
+        "source_text": None,
     }
+    if isinstance(case, YamlCase):
+        known_uids = {requirement.uid for requirement in requirements}
+        details["behavior_id"] = case.behavior.id
+        details["scenario_id"] = case.scenario.id
+        details["description"] = case.scenario.fields.get("description")
+        details["implementation_note"] = case.scenario.fields.get("implementation_note")
+        details["dangling_requirement_uids"] = [uid for uid in case.requirement_uids if uid not in known_uids]
+    else:
+        lines = [line.text for line in case.lines]
+        details["source_text"] = {"line": case.line, "whole_file_reason": case.whole_file_reason, "lines": lines}
+    return details
 
 
-def _requirement(requirement: Requirement) -> Record:
-    return {
-        "requirement_id": requirement.id,
-        "requirement_uid": requirement.uid,
-        "label": requirement.title,
+def phases_of(case: Case) -> list[PhaseEntry]:
+    if not isinstance(case, YamlCase):
+        return []
+    return [{"steps": phase["steps"], "results": phase["results"]} for phase in case.phases]
+
+
+def _requirement(requirement: Requirement) -> LabelledRequirement:
+    return {"requirement_id": requirement.id, "requirement_uid": requirement.uid, "label": requirement.title}
+
+
+def _source_text(project: Snapshot, requirement: Requirement) -> SourceDetails | None:
+    place = requirement.source_place
+    if place is None:
+        return None
+    details: SourceDetails = {
+        "source_locator": requirement.path.removeprefix(f"{project.root}/"),
+        "source_key": place.key,
+        "pinned_revision": "",
+        "current_revision": place.oid,
+        "line": place.line,
+        "whole_file_reason": place.whole_file_reason,
+        "fields": [],
     }
-
-
-def _case(case: Case) -> Record:
-    return {"case_id": case.id, "case_uid": case.uid, "label": case.title, "feature_id": case.feature_id}
-
-
-def _source_text(project: Snapshot, requirement: YamlRequirement) -> Record:
+    if not isinstance(requirement, YamlRequirement):
+        wording = requirement.wording
+        details["fields"] = [
+            {"name": name, "text": wording[name]} for name in wording if name not in ("source", "type")
+        ]
+        return details
+    details["source_locator"] = requirement.fields["source_locator"]
+    details["source_key"] = requirement.fields.get("source_key")
+    details["pinned_revision"] = requirement.fields["source_revision"]
     source = requirement.source_text
-    node = project.library.sources.node(source.oid, source.node) if source.oid and source.node else None
-    return {
-        "source_locator": requirement.fields["source_locator"],
-        "source_key": requirement.fields.get("source_key"),
-        "pinned_revision": requirement.fields["source_revision"],
-        "current_revision": source.oid,
-        "line": source.node and source.node.line,
-        "whole_file_reason": source.whole_file_reason,
-        "fields": [{"name": name, "text": text} for name, text in (node.fields if node else ())],
-    }
+    if source.oid and source.node:
+        node = project.library.sources.node(source.oid, source.node)
+        details["fields"] = [{"name": field.name, "text": field.text} for field in node.fields]
+    return details

@@ -1,32 +1,38 @@
 """The whole graph of a project as plain values. It depends on the files alone, not on the commit that holds them."""
 
+from typing import Final
+
 from markharness_hooks.analysis.coverage import gaps_of
-from markharness_hooks.analysis.impact import PRODUCER, Record
+from markharness_hooks.analysis.details import phases_of
 from markharness_hooks.analysis.pins import Pin, pins_of
+from markharness_hooks.analysis.wording import STATEMENT_FIELDS
 from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
 from markharness_hooks.model.cases import Case
+from markharness_hooks.model.payloads.common import PRODUCER
+from markharness_hooks.model.payloads.inventory import (
+    Inventory,
+    InventoryCase,
+    InventoryFeature,
+    InventoryPin,
+    InventoryRequirement,
+)
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import bindings_of
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import source_key
 from markharness_hooks.text import collapsed, shortened
 
-RECORD_KIND = "inventory"
+RECORD_KIND: Final = "inventory"
 _LONGEST_SUMMARY = 200
-# Where the wording is: in a native requirement, and in the nodes of StrictDoc's usual grammars.
-_WORDING_FIELDS = ("description", "STATEMENT", "DESCRIPTION", "CONTENT")
 
 
-def inventory_of(project: Snapshot) -> Record:
+def inventory_of(project: Snapshot) -> Inventory:
     requirements, cases = project.requirements(), project.cases()
     by_uid = {requirement.uid: requirement for requirement in requirements}
     links = {(requirement.id, case.id) for requirement, case in project.pairs_of_cases(cases)}
     case_ids = {case.uid: case.id for case in cases}
     # In the order of their source files, so that each document is parsed once.
-    summaries = {
-        each.id: summary_of(each)
-        for each in sorted(requirements, key=lambda each: each.source_place.oid or "" if each.source_place else "")
-    }
+    summaries = {each.id: summary_of(each) for each in sorted(requirements, key=_source_blob)}
     return {
         "schema_version": 1,
         "record_kind": RECORD_KIND,
@@ -36,7 +42,10 @@ def inventory_of(project: Snapshot) -> Record:
         "features": [_feature(feature, by_uid) for feature in project.knowledge.features()],
         "cases": list(map(_case, cases)),
         "links": [{"requirement_id": requirement_id, "case_id": case_id} for requirement_id, case_id in sorted(links)],
-        "bindings": [{"case_id": case_ids.get(uid), **each._asdict()} for uid, each in bindings_of(project).items()],
+        "bindings": [
+            {"case_id": case_ids.get(uid), "case_uid": uid, "mode": each.mode, "reference": each.reference}
+            for uid, each in bindings_of(project).items()
+        ],
         "pins": list(map(_pin, pins_of(project))),
         "gaps": gaps_of(project),
     }
@@ -45,12 +54,17 @@ def inventory_of(project: Snapshot) -> Record:
 def summary_of(requirement: Requirement) -> str | None:
     """The start of its wording, on one line."""
     wording = requirement.wording
-    texts = (collapsed(wording.get(name, "")) for name in _WORDING_FIELDS)
+    texts = (collapsed(wording.get(name, "")) for name in STATEMENT_FIELDS)
     return next((shortened(text, _LONGEST_SUMMARY) for text in texts if text), None)
 
 
-def _requirement(requirement: Requirement, summary: str | None) -> Record:
-    return {
+def _source_blob(requirement: Requirement) -> str:
+    source = requirement.source_place
+    return source.oid if source and source.oid else ""
+
+
+def _requirement(requirement: Requirement, summary: str | None) -> InventoryRequirement:
+    entry: InventoryRequirement = {
         "requirement_id": requirement.id,
         "requirement_uid": requirement.uid,
         "source": requirement.source,
@@ -59,9 +73,12 @@ def _requirement(requirement: Requirement, summary: str | None) -> Record:
         "axes": sorted(set(requirement.axes)),
         "path": requirement.path,
     }
+    if requirement.is_tracked:
+        entry["tracked"] = True
+    return entry
 
 
-def _feature(feature: Entity, requirements: dict[str | None, Requirement]) -> Record:
+def _feature(feature: Entity, requirements: dict[str | None, Requirement]) -> InventoryFeature:
     linked = {requirements[uid].id for uid in feature.fields["requirement_uids"] if uid in requirements}
     return {
         "feature_id": feature.id,
@@ -73,20 +90,24 @@ def _feature(feature: Entity, requirements: dict[str | None, Requirement]) -> Re
     }
 
 
-def _case(case: Case) -> Record:
-    return {
+def _case(case: Case) -> InventoryCase:
+    entry: InventoryCase = {
         "case_id": case.id,
         "case_uid": case.uid,
         "case_revision": case.digest,
         "label": case.title,
-        "feature_id": case.feature_id,
-        "behavior_id": case.behavior.id if isinstance(case, YamlCase) else None,
-        "axes": case.axes,
+        "feature_id": case.feature_id or "",
+        "behavior_id": case.behavior.id if isinstance(case, YamlCase) else "",
+        "axes": list(case.axes),
         "path": case.path,
+        "phases": phases_of(case),
     }
+    if case.is_tracked:
+        entry["tracked"] = True
+    return entry
 
 
-def _pin(pin: Pin) -> Record:
+def _pin(pin: Pin) -> InventoryPin:
     # Not the rule: whether the pinned text itself moved depends on which blobs a clone has.
     return {
         "requirement_id": pin.requirement.id,

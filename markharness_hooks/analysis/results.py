@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.formats.test_reports.outcomes import CASE_TAG_PREFIX, ReportedTest, worst
@@ -54,7 +54,7 @@ def results_of(
         binding = bindings.get(case.uid or "")
         matching = {*tests_by_name.get(case.uid or "", ()), *tests_by_name.get(case.id, ())}
         in_order = sorted(matching, key=lambda test: test.identity)
-        mode = cast(Mode, binding.mode) if binding else None
+        mode = binding.mode if binding else None
         results.append(CaseResult(case, mode, in_order))
     return results
 

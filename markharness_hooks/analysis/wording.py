@@ -1,23 +1,29 @@
-"""What exactly changed in a requirement or a case, as plain values for the reports."""
+"""The text of a requirement or a case, and what exactly changed in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from itertools import zip_longest
+from typing import Literal, NamedTuple
 
+from markharness_hooks import limits
 from markharness_hooks.analysis.alignment import Side
-from markharness_hooks.model.cases import Case
+from markharness_hooks.analysis.diffs import Run, differing_runs, shortened_change
+from markharness_hooks.model.cases import Case, CaseLine
+from markharness_hooks.model.payloads.impact import FieldDifference, StepDifference, StepKind
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import Sources
-from markharness_hooks.text import collapsed, counted, shared_start, shortened
+from markharness_hooks.text import collapsed, counted
 
-_LONGEST_VALUE = 4000
-_LEAD_IN = 200
-_MOST_PASSAGES = 10
-# difflib is quadratic at worst. Past this, the middle of two texts counts as one replacement.
-_MOST_ITEMS_ALIGNED = 2000
-
-_Item = TypeVar("_Item")
+# Where the wording is: in a native requirement, in Markdown, and in the nodes of StrictDoc's usual grammars.
+STATEMENT_FIELDS = ("description", "STATEMENT", "DESCRIPTION", "CONTENT")
+_TITLE_FIELDS = ("label", "TITLE")
+# These say nothing that a test could agree or disagree with.
+BOOKKEEPING_FIELDS = frozenset({"source", "type", "source_key", "axis", "related_issues", "MID", "UID", "RELATIONS"})
+_NEVER_IGNORABLE = frozenset({*STATEMENT_FIELDS, *_TITLE_FIELDS, "source", "type", "source_key", "source file", "UID"})
+_MOST_WORDS_OF_METADATA = 4
+_BINARY = "binary or very large file"
+_WHOLE_FILE = "the whole file"
 
 
 class ComparedField(NamedTuple):
@@ -29,115 +35,187 @@ class ComparedField(NamedTuple):
 
 
 class ComparedStep(NamedTuple):
-    change: str  # "kept", "removed" or "added".
+    change: Literal["kept", "removed", "added"]
     phase: int
-    kind: str
+    kind: StepKind
     text: str
-
-
-def requirement_differences(
-    project: Snapshot, requirement: Requirement, change: Side[Requirement]
-) -> list[dict[str, str | None]]:
-    """Each field that differs, with its wording before and after."""
-    if blobs := _whole_files(project, requirement, change):
-        return _first_passages(project.library.sources, *blobs)
-    return [_difference(*each) for each in compared_wording(project, requirement, change) if each.before != each.after]
 
 
 def compared_wording(
     project: Snapshot, requirement: Requirement, change: Side[Requirement] | None
 ) -> list[ComparedField]:
-    """Every field that counts, at full length. Where a whole file counts, the passages that differ."""
-    if change and (blobs := _whole_files(project, requirement, change)):
+    """Every field that counts, at full length. Of a whole file, the passages that differ, or all of it if none do."""
+    source = requirement.source_place
+    blobs = _changed_whole_file(requirement, change)
+    if blobs:
         return _passages(project.library.sources, *blobs)
+    fields = _compared_fields(requirement, change)
+    if source and source.oid and source.whole_file_reason:
+        text = _file_text(project.library.sources, source.oid)
+        name, text = (_BINARY, f"blob {source.oid}") if text is None else (_WHOLE_FILE, text.strip("\n"))
+        is_new = change is not None and change.is_new
+        fields.append(ComparedField(name, "" if is_new else text, text))
+    return fields
+
+
+def requirement_differences(
+    project: Snapshot, requirement: Requirement, change: Side[Requirement]
+) -> list[FieldDifference]:
+    """Each field or passage that differs, shortened for a report."""
+    blobs = _changed_whole_file(requirement, change)
+    if blobs:
+        return _first_passages(project.library.sources, *blobs)
+    return [_difference(each) for each in compared_wording(project, requirement, change) if each.before != each.after]
+
+
+def unchanged_wording(project: Snapshot, requirement: Requirement, change: Side[Requirement] | None) -> Iterator[str]:
+    """The fields that a reader needs besides the title and the change, the statement first."""
+    fields = [each for each in compared_wording(project, requirement, change) if each.before == each.after != ""]
+    fields = [each for each in fields if each.field not in BOOKKEEPING_FIELDS]
+    if change or any(each.field not in _TITLE_FIELDS for each in fields):
+        fields = [each for each in fields if each.field not in _TITLE_FIELDS]
+    for field in sorted(fields, key=lambda each: each.field not in STATEMENT_FIELDS):
+        needs_name = field.field not in (*STATEMENT_FIELDS, _WHOLE_FILE)
+        yield from (f"{field.field}: {field.after}" if needs_name else field.after).split("\n")
+
+
+def ignorable_fields(requirement: Requirement, change: Side[Requirement]) -> list[str]:
+    """The fields that changed, if all of them look like metadata, as `STATUS` does."""
+    if change.is_new or _changed_whole_file(requirement, change):
+        return []
+    changed = [each for each in _compared_fields(requirement, change) if each.before != each.after]
+    return [each.field for each in changed] if all(map(_is_metadata, changed)) else []
+
+
+def compared_steps(case: Case, change: Side[Case] | None) -> list[ComparedStep]:
+    """Every step, result or line of code, with the removed ones where they stood."""
+    before = after = case.lines
+    if change:
+        before = change.before.lines if change.before else []
+    compared = []
+    end = 0
+    for run in _differing_lines(before, after):
+        compared += [ComparedStep("kept", line.phase, line.kind, line.text) for line in after[end : run.new.start]]
+        compared += [ComparedStep("removed", line.phase, line.kind, line.text) for line in before[run.old]]
+        compared += [ComparedStep("added", line.phase, line.kind, line.text) for line in after[run.new]]
+        end = run.new.stop
+    return compared + [ComparedStep("kept", line.phase, line.kind, line.text) for line in after[end:]]
+
+
+def step_differences(case: Case, change: Side[Case]) -> list[StepDifference]:
+    """The steps, results or lines of code that were removed or added, in order, shortened for a report."""
+    before, after = change.before.lines if change.before else [], case.lines
+    differences = []
+    for run in _differing_lines(before, after):
+        removed: list[StepDifference] = []
+        added: list[StepDifference] = []
+        # A long step is shortened against the one that took its place, so that what differs stays in view.
+        for old, new in zip_longest(before[run.old], after[run.new]):
+            texts = shortened_change(old.text if old else "", new.text if new else "")
+            if old:
+                removed.append(_step("removed", old, texts.before, run.new.start, texts.is_cut))
+            if new:
+                added.append(_step("added", new, texts.after, run.new.start + len(added), texts.is_cut))
+        differences += removed + added
+    return differences
+
+
+def _differing_lines(before: list[CaseLine], after: list[CaseLine]) -> Iterator[Run]:
+    """A step that only moved to another phase is the same step, unless nothing else changed."""
+    old, new = [(line.kind, line.text) for line in before], [(line.kind, line.text) for line in after]
+    if old != new:
+        return differing_runs(old, new)
+    return differing_runs(*([(line.phase, line.text) for line in lines] for lines in (before, after)))
+
+
+def _step(
+    change: Literal["removed", "added"], line: CaseLine, text: str, position: int, is_cut: bool
+) -> StepDifference:
+    step: StepDifference = {
+        "change": change,
+        "phase": line.phase,
+        "kind": line.kind,
+        "text": text,
+        "position": position,
+    }
+    if is_cut:
+        step["cut"] = True
+    return step
+
+
+def _compared_fields(requirement: Requirement, change: Side[Requirement] | None) -> list[ComparedField]:
     before = after = requirement.wording
     if change and change.before:
         before = change.before.wording
     elif change:
         before = {name: after[name] for name in ("source", "type") if name in after}
-    texts = ((name, before.get(name, "").strip("\n"), after.get(name, "").strip("\n")) for name in {**after, **before})
-    return [
-        ComparedField(name, new if old == new or collapsed(old) == collapsed(new) else old, new)
-        for name, old, new in texts
-        if old or new
-    ]
+    fields = []
+    for name in {**after, **before}:
+        old, new = before.get(name, "").strip("\n"), after.get(name, "").strip("\n")
+        if old != new and collapsed(old) == collapsed(new):
+            old = new
+        if old or new:
+            fields.append(ComparedField(name, old, new))
+    return fields
 
 
-def step_differences(case: Case, change: Side[Case]) -> list[dict[str, Any]]:
-    """The steps and results that were removed or added, in order."""
-    return [
-        {"change": step.change, "phase": step.phase, "kind": step.kind, "text": shortened(step.text, _LONGEST_VALUE)}
-        for step in compared_steps(case, change)
-        if step.change != "kept"
-    ]
+def _is_metadata(field: ComparedField) -> bool:
+    if field.field in _NEVER_IGNORABLE:
+        return False
+    is_short = max(len(field.before.split()), len(field.after.split())) <= _MOST_WORDS_OF_METADATA
+    return is_short or field.field in BOOKKEEPING_FIELDS
 
 
-def compared_steps(case: Case, change: Side[Case] | None) -> list[ComparedStep]:
-    """Every step and result, with the removed ones where they stood."""
-    before = after = _lines(case)
-    if change:
-        before = _lines(change.before) if isinstance(change.before, Case) else []
-    found, end = [], 0
-    for gone, come in differing_runs([line[1:] for line in before], [line[1:] for line in after]):
-        for what, lines in (("kept", after[end : come.start]), ("removed", before[gone]), ("added", after[come])):
-            found += [ComparedStep(what, *line) for line in lines]
-        end = come.stop
-    return found + [ComparedStep("kept", *line) for line in after[end:]]
-
-
-def differing_runs(before: Sequence[_Item], after: Sequence[_Item]) -> Iterator[tuple[slice, slice]]:
-    """Each stretch of `before` that gave way to a stretch of `after`. Either may be empty."""
-    start = shared_start(before, after)
-    tail = shared_start(before[start:][::-1], after[start:][::-1])
-    gone, come = before[start : len(before) - tail], after[start : len(after) - tail]
-    if len(gone) + len(come) > _MOST_ITEMS_ALIGNED or set(gone).isdisjoint(come):
-        if gone or come:
-            yield slice(start, start + len(gone)), slice(start, start + len(come))
-        return
-    import difflib
-
-    for operation, a, b, c, d in difflib.SequenceMatcher(None, gone, come, autojunk=False).get_opcodes():
-        if operation != "equal":
-            yield slice(start + a, start + b), slice(start + c, start + d)
-
-
-def _lines(case: Case) -> list[tuple[int, str, str]]:
-    return [(line.phase, line.kind, line.text) for line in case.lines]
-
-
-def _whole_files(project: Snapshot, requirement: Requirement, change: Side[Requirement]) -> tuple[str, str] | None:
+def _changed_whole_file(requirement: Requirement, change: Side[Requirement] | None) -> tuple[str, str] | None:
     """The two blobs, if the source text is a whole file on either side and they differ."""
-    was, now = change.before.source_place if change.before else None, requirement.source_place
+    if change is None or change.before is None:
+        return None
+    was, now = change.before.source_place, requirement.source_place
     if was and now and was.oid and now.oid and was.oid != now.oid and not (was.line and now.line):
         return was.oid, now.oid
     return None
 
 
 @lru_cache(16)
-def _passages(sources: Sources, old_oid: str, new_oid: str) -> list[ComparedField]:
-    old, new = sources.content(old_oid), sources.content(new_oid)
-    if old is None or new is None or b"\0" in old or b"\0" in new:
-        return [ComparedField("binary or very large file", f"blob {old_oid}", f"blob {new_oid}")]
-    before, after = (data.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n") for data in (old, new))
-    found = [
-        ComparedField(f"line {come.start + 1}", *("\n".join(run).strip("\n") for run in (before[gone], after[come])))
-        for gone, come in differing_runs(before, after)
-    ]
-    return found or [ComparedField("line ends or byte order mark", "", "")]
+def _file_text(sources: Sources, oid: str) -> str | None:
+    data = sources.content(oid)
+    if data is None or b"\0" in data:
+        return None
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 @lru_cache(16)
-def _first_passages(sources: Sources, old_oid: str, new_oid: str) -> list[dict[str, str | None]]:
+def _passages(sources: Sources, old_oid: str, new_oid: str) -> list[ComparedField]:
+    old, new = _file_text(sources, old_oid), _file_text(sources, new_oid)
+    if old is None or new is None:
+        return [ComparedField(_BINARY, f"blob {old_oid}", f"blob {new_oid}")]
+    before, after = old.split("\n"), new.split("\n")
+    passages = []
+    for run in differing_runs(before, after):
+        removed, added = "\n".join(before[run.old]).strip("\n"), "\n".join(after[run.new]).strip("\n")
+        passages.append(ComparedField(f"line {run.new.start + 1}", removed, added))
+    return passages or [ComparedField("line ends or byte order mark", "", "")]
+
+
+@lru_cache(16)
+def _first_passages(sources: Sources, old_oid: str, new_oid: str) -> list[FieldDifference]:
     passages = _passages(sources, old_oid, new_oid)
-    found = [_difference(*passage) for passage in passages[:_MOST_PASSAGES]]
-    if len(passages) > _MOST_PASSAGES:
-        found.append(_difference(f"and {counted(len(passages) - _MOST_PASSAGES, 'more passage')}", "", ""))
-    return found
+    differences = []
+    room = limits.SHOWN_TEXT_CHARACTERS
+    for number, passage in enumerate(passages):
+        if room <= 0:
+            rest = f"and {counted(len(passages) - number, 'more passage')}"
+            differences.append(FieldDifference(field=rest, before=None, after=None, cut=True))
+            break
+        difference = _difference(passage)
+        differences.append(difference)
+        room -= len(passage.field) + max(len(difference["before"] or ""), len(difference["after"] or ""))
+    return differences
 
 
-def _difference(field: str, before: str, after: str) -> dict[str, str | None]:
-    """Long texts lose their common start first, or the cut could hide the very change."""
-    if max(len(before), len(after)) > _LONGEST_VALUE and (skip := shared_start(before, after) - _LEAD_IN) > 0:
-        before, after = f"...{before[skip:]}", f"...{after[skip:]}"
-    old, new = (shortened(text, _LONGEST_VALUE) or None for text in (before, after))
-    return {"field": field, "before": old, "after": new}
+def _difference(field: ComparedField) -> FieldDifference:
+    texts = shortened_change(field.before, field.after)
+    difference: FieldDifference = {"field": field.field, "before": texts.before or None, "after": texts.after or None}
+    if texts.is_cut or field.field == _BINARY:
+        difference["cut"] = True
+    return difference

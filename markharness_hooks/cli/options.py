@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from markharness_hooks.git.files import Files
 from markharness_hooks.runner.workspace import Workspace, open_workspace
 
-CHECK_FORMATS = ("text", "json", "github", "sarif")
+CHECK_FORMATS = ("text", "json", "github", "gitlab", "sarif")
 REPORT_FORMATS = ("text", "json", "markdown", "html")
 
 

@@ -33,4 +33,8 @@ def _for_programs(verdict: Verdict, format_name: str) -> str:
         from markharness_hooks.report.findings.sarif import sarif_log
 
         return render_json(sarif_log(verdict))
+    if format_name == "gitlab":
+        from markharness_hooks.report.findings.gitlab import code_quality_report
+
+        return render_json(code_quality_report(verdict))
     return render_json(findings_record(verdict))

@@ -5,12 +5,13 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, subjects_of
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.action import Anchor
+from markharness_hooks.model.payloads.impact import ImpactReport
 
 _HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,(\d+))? @@")
 
@@ -20,7 +21,7 @@ class _Blobs(NamedTuple):
     after: str
 
 
-def anchors_of(repository: Repository, impacts: Sequence[Record]) -> list[Record]:
+def anchors_of(repository: Repository, impacts: Sequence[ImpactReport]) -> list[Anchor]:
     subjects = [subject for subject in subjects_of(impacts) if subject.open]
     if not subjects or not impacts[0]["merge_base"]:
         return []
@@ -32,10 +33,12 @@ def anchors_of(repository: Repository, impacts: Sequence[Record]) -> list[Record
         return []  # Finding renames reads blobs that a partial clone may not get. That must not cost the comment.
 
 
-def _anchor(repository: Repository, subject: Subject, changed: dict[str, _Blobs]) -> Record | None:
+def _anchor(repository: Repository, subject: Subject, changed: dict[str, _Blobs]) -> Anchor | None:
     for path, start in _homes(subject):
-        if path in changed and (line := _first_changed_line(repository, changed[path], start)):
-            return {"key": subject.key, "path": path, "side": line[0], "line": line[1]}
+        found = _first_changed_line(repository, changed[path], start) if path in changed else None
+        if found:
+            side, line = found
+            return {"key": subject.key, "path": path, "side": side, "line": line}
     return None
 
 
@@ -43,11 +46,12 @@ def _homes(subject: Subject) -> Iterator[tuple[str, int]]:
     """The files that can hold the change, each with the line at which the subject starts."""
     requirement, case = subject.open[0]
     if requirement["change"]:
-        if (source := requirement["source_text"]) and source["path"]:
+        source = requirement["source_text"]
+        if source and source["path"]:
             yield source["path"], source["line"] or 1
         yield requirement["path"], 1
     else:
-        yield case["path"], 1
+        yield case["path"], case.get("line", 1)
         yield posixpath.normpath(f"{case['path']}/../../behavior.yml"), 1
 
 
@@ -62,7 +66,9 @@ def _changed_files(repository: Repository, base: str, head: str) -> dict[str, _B
     return {path: blobs for path, blobs in changed.items() if blobs.after.strip("0")}
 
 
-def _first_changed_line(repository: Repository, blobs: _Blobs, start: int) -> tuple[str, int] | None:
+def _first_changed_line(
+    repository: Repository, blobs: _Blobs, start: int
+) -> tuple[Literal["LEFT", "RIGHT"], int] | None:
     if not blobs.before.strip("0"):
         return "RIGHT", start
     options = ("--unified=0", "--inter-hunk-context=0", "--diff-algorithm=myers", "--no-ext-diff", "--no-color")

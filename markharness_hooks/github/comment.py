@@ -1,27 +1,27 @@
 """The comment and the job summary: the Action's report as Markdown that fits a size limit."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from markharness_hooks import limits
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.checks import all_rules, rules_of
+from markharness_hooks.checks.alignment.rules import UNTESTED_REQUIREMENT
 from markharness_hooks.formats.knowledge.paths import to_root
 from markharness_hooks.github.event import Event
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.action import ActionReport, ShownVerification
+from markharness_hooks.model.payloads.findings import FindingEntry, Unchecked
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.report.impact.markdown import Room, markdown_filters
-from markharness_hooks.report.impact.view import View, impact_view
+from markharness_hooks.report.impact.markdown import markdown_filters
+from markharness_hooks.report.impact.room import ConfirmBox, Room, fitted
+from markharness_hooks.report.impact.view import ImpactView, impact_view
 from markharness_hooks.report.markdown import Links
-from markharness_hooks.report.templating import project_template, render_template
-from markharness_hooks.text import counted
+from markharness_hooks.report.templating import ProjectTemplate, Renderer, project_template
+from markharness_hooks.text import counted, quoted
 
 # In bytes, which are never fewer than GitHub's characters. Both leave room for a marker or a closing line.
-_COMMENT_BYTES = limits.COMMENT_CHARACTERS - 1024
+COMMENT_BYTES = limits.COMMENT_CHARACTERS - 1024
 _SUMMARY_BYTES = limits.JOB_SUMMARY_BYTES - 4096
-
-_LONGEST_LIST_TRIED = 4096
-_SHOWN_BY_IMPACT = {rule.id for rule in all_rules().values() if rule.shown_by_impact}
 
 
 class Texts(NamedTuple):
@@ -30,87 +30,138 @@ class Texts(NamedTuple):
     template_problem: str | None = None
 
 
-def texts_of(record: Record, event: Event, projects: Sequence[Snapshot] = (), template: str | None = None) -> Texts:
+class Boxes(NamedTuple):
+    """What makes pairs tickable. `start` and `end` stand around the open pairs, and carry their own line ends."""
+
+    for_pair: ConfirmBox
+    start: str
+    end: str
+
+
+class CommentView(ImpactView):
+    """The values of `comment.md.j2`, besides `boxes_start` and `boxes_end`."""
+
+    outcome: Literal["failed", "open", "passed"]
+    touched: bool
+    unchecked: Unchecked | None
+    errors: list[FindingEntry]
+    warnings: list[FindingEntry]
+    file_warnings: list[FindingEntry]
+    other_notes: list[FindingEntry]
+    verification: ShownVerification | None
+    verification_error: str | None
+
+
+def texts_of(
+    record: ActionReport,
+    event: Event,
+    projects: Sequence[Snapshot] = (),
+    template: str | None = None,
+    boxes: Boxes | None = None,
+) -> Texts:
     """A template never costs the comment: if it fails, the built-in one is used."""
     links = Links(event.repository_url, record["head_commit"])
     view = _view(record, links)
-    summary = f"the [job summary]({event.summary_url})" if event.summary_url else "the job summary"
-
-    def rendered(override: str | None) -> Texts:
-        return Texts(
-            _fitted(view, links, override, _COMMENT_BYTES, summary),
-            _fitted(view, links, override, _SUMMARY_BYTES, "the JSON report"),
-        )
-
     try:
         # A template writes raw Markdown under the bot's name, which is not for strangers to do.
-        return rendered(None if event.is_from_fork else _override(projects, template))
+        override = None if event.is_from_fork else _override(projects, template)
+        return _texts(view, links, event.summary_url, override, boxes)
     except CannotCheck as problem:
-        return rendered(None)._replace(
-            template_problem=f"The built-in template was used: {problem.message}; {problem.help}."
-        )
+        texts = _texts(view, links, event.summary_url, None, boxes)
+        return texts._replace(template_problem=f"The built-in template was used: {problem.message}; {problem.help}.")
 
 
-def _override(projects: Sequence[Snapshot], named: str | None) -> str | None:
+def _override(projects: Sequence[Snapshot], named: str | None) -> ProjectTemplate | None:
     for project in projects:
-        if path := to_root(project.root, named) if named else project.config.templates.get("comment"):
+        path = to_root(project.root, named) if named else project.config.templates.get("comment")
+        if path:
             return project_template(project, path)
     return None
 
 
-def _fitted(view: View, links: Links, override: str | None, most_bytes: int, rest_is_in: str) -> str:
-    def cut_to(length: int | None) -> str | None:
-        room = Room(length)
-        text = render_template("comment.md.j2", view, markdown_filters(links, room), override)
-        if left_out := [counted(count, noun) for noun, count in room.left_out.items() if count]:
-            text += f"\n> Left out to fit GitHub's limit: {', '.join(left_out)}. See {rest_is_in}.\n"
-        return text if len(text.encode(errors="backslashreplace")) <= most_bytes else None
+def _texts(
+    view: CommentView, links: Links, summary_url: str | None, override: ProjectTemplate | None, boxes: Boxes | None
+) -> Texts:
+    room = Room()
+    renderer = Renderer("comment.md.j2", markdown_filters(links, room), override)
 
-    fitting = cut_to(None) or _longest(cut_to)
-    if fitting is None:
-        raise CannotCheck(
-            "the project's template gives nothing, or more than GitHub takes", "pass its lists through the `fit` filter"
-        )
-    return fitting
+    def text_within(most_bytes: int, rest_is_in: str, boxes: Boxes | None) -> str:
+        room.confirm_box = boxes.for_pair if boxes else None
+        context = {**view, "boxes_start": boxes.start if boxes else "", "boxes_end": boxes.end if boxes else ""}
+        text = fitted(lambda: renderer.render(context) + _left_out_line(room, rest_is_in), room, most_bytes)
+        if not text:
+            raise CannotCheck(
+                f"the template {quoted(override.path if override else 'comment.md.j2')} gives nothing, "
+                "or more than GitHub takes",
+                "pass its lists through the `fit` filter",
+            )
+        return text
 
-
-def _longest(cut_to: Callable[[int], str | None]) -> str | None:
-    best, low, high = None, 0, _LONGEST_LIST_TRIED
-    while low <= high:
-        length = min((low + high) // 2, 4 * low + 16)  # Short lists are far cheaper to try.
-        if text := cut_to(length):
-            best, low = text, length + 1
-        else:
-            high = length - 1
-    return best
+    summary = f"the [job summary]({summary_url})" if summary_url else "the job summary"
+    return Texts(text_within(COMMENT_BYTES, summary, boxes), text_within(_SUMMARY_BYTES, "the JSON report", None))
 
 
-def _view(record: Record, links: Links) -> View:
+def _left_out_line(room: Room, rest_is_in: str) -> str:
+    left_out = [counted(count, noun) for noun, count in room.left_out.items() if count]
+    return f"\n> Left out to fit GitHub's limit: {', '.join(left_out)}. See {rest_is_in}.\n" if left_out else ""
+
+
+def _view(record: ActionReport, links: Links) -> CommentView:
     view = impact_view(record["impacts"], links)
-    findings, verification = record["findings"], record["verification"]
-    others = [each for each in findings if not (record["impacts"] and each["rule"] in _SHOWN_BY_IMPACT)]
-    errors = [each for each in others if each["severity"] == "error"]
-    warnings = [each for each in others if each["severity"] == "warning"]
-    # A requirement that changed with no case is among those to do already.
-    untested = {each["path"] for each in view["to_do"] if not each["cases"]}
-    warnings = [each for each in warnings if not (each["rule"] == "untested-requirement" and each["path"] in untested)]
-    of_range = [each for each in warnings if each["rule"] in rules_of("alignment")]
-    unverified = record["verification_error"] or (verification and verification["verdict"] == "FAIL")
-    concerns = [
-        *view["concerns"],
-        *([counted(len(errors), "error")] if errors else []),
-        *([counted(len(of_range), "warning")] if of_range else []),
-        *(["verification did not pass"] if unverified else []),
-    ]
-    failures = sum(each["severity"] == "error" for each in findings)
-    return view | {
-        "outcome": "failed" if failures or unverified else "open" if concerns else "passed",
-        "concerns": concerns or ([counted(failures, "error")] if failures else []),
+    findings = _findings_to_list(record, view)
+    errors = [each for each in findings if each["severity"] == "error"]
+    warnings = [each for each in findings if each["severity"] == "warning"]
+    # What is wrong with a file was there before this change, or is the hooks' to say, so it is folded away.
+    about_files = {*rules_of("validate"), *rules_of("pins")}
+    range_warnings = [each for each in warnings if each["rule"] not in about_files or _headline(each)]
+    verification = record["verification"]
+    is_unverified = bool(record["verification_error"] or (verification and verification["verdict"] == "FAIL"))
+    concerns = [*view["concerns"], *_concerns_of(errors, "error"), *_concerns_of(range_warnings, "warning")]
+    if is_unverified:
+        concerns.append("verification did not pass")
+    error_count = sum(each["severity"] == "error" for each in record["findings"])
+    outcome: Literal["failed", "open", "passed"] = "open" if concerns else "passed"
+    if error_count or is_unverified:
+        outcome = "failed"
+        concerns = concerns or [counted(error_count, "error")]
+    return {
+        **view,
+        "outcome": outcome,
+        "concerns": concerns,
         "touched": record["touched"],
         "unchecked": record.get("unchecked"),
         "errors": errors,
-        "warnings": of_range,
-        "file_warnings": [each for each in warnings if each["rule"] not in rules_of("alignment")],
+        "warnings": range_warnings,
+        "file_warnings": [each for each in warnings if each["rule"] in about_files and not _headline(each)],
+        "other_notes": [each for each in findings if each["severity"] == "note"],
         "verification": verification,
         "verification_error": record["verification_error"],
     }
+
+
+def _findings_to_list(record: ActionReport, view: ImpactView) -> list[FindingEntry]:
+    """All but those that Change Impact shows in its own way."""
+    if not record["impacts"]:
+        return record["findings"]
+    shown = {rule_id for rule_id, rule in all_rules().items() if rule.shown_by_impact}
+    # A requirement that changed with no case is among those to do. One that lost its last case is not.
+    untested = {(UNTESTED_REQUIREMENT.id, "warning", each["path"]) for each in view["to_do"] if not each["cases"]}
+    return [
+        each
+        for each in record["findings"]
+        if each["rule"] not in shown and (each["rule"], each["severity"], each["path"]) not in untested
+    ]
+
+
+def _concerns_of(findings: Sequence[FindingEntry], noun: str) -> list[str]:
+    """The words of each rule that has some for the headline, and a count of the other findings."""
+    headlines = [_headline(finding) for finding in findings]
+    concerns = [headline for headline in dict.fromkeys(headlines) if headline]
+    if None in headlines:
+        concerns.append(counted(headlines.count(None), noun))
+    return concerns
+
+
+def _headline(finding: FindingEntry) -> str | None:
+    rule = all_rules().get(finding["rule"])
+    return rule.headline if rule else None

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.atomic_write import write_failure
 from markharness_hooks.github.event import variable
 from markharness_hooks.github.options import Options
 from markharness_hooks.github.remote import add_git_setting
+from markharness_hooks.model.payloads.action import ActionReport
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.report.findings.annotations import annotation
-from markharness_hooks.report.impact.view import combined, pressing_pins
+from markharness_hooks.report.impact.notes import is_pressing, pins_in
 from markharness_hooks.report.markdown import prose
 from markharness_hooks.report.record_file import RecordFile
 from markharness_hooks.runner.workspace import Workspace, open_workspace
@@ -65,7 +65,7 @@ def add_to_summary(markdown: str) -> None:
     _append("GITHUB_STEP_SUMMARY", markdown)
 
 
-def save_report(record: Record, output: str | None) -> Path | None:
+def save_report(record: ActionReport, output: str | None) -> Path | None:
     """By default in a new folder of the job's own, since the Action may run several times in it."""
     if output is None:
         temporary = variable("RUNNER_TEMP")
@@ -79,13 +79,15 @@ def save_report(record: Record, output: str | None) -> Path | None:
     return Path(output).absolute()
 
 
-def set_outputs(record: Record, report: Path | None) -> None:
+def set_outputs(record: ActionReport, report: Path | None) -> None:
     """Without a verdict the counts stay empty: zero would read as a pass."""
     outputs: dict[str, object] = {"report": report} if report else {}
     if record["impacts"]:
-        whole = combined(record["impacts"])
-        outputs |= {state.replace("_", "-"): count for state, count in whole["counts"].items()}
-        outputs["stale-pins"] = len(pressing_pins(whole))
+        counts = [report["counts"] for report in record["impacts"]]
+        outputs["unconfirmed"] = sum(each["unconfirmed"] for each in counts)
+        outputs["followed-up"] = sum(each["followed_up"] for each in counts)
+        outputs["confirmed"] = sum(each["confirmed"] for each in counts)
+        outputs["stale-pins"] = sum(map(is_pressing, pins_in(record["impacts"])))
     delimiter = secrets.token_hex(16)
     _append("GITHUB_OUTPUT", "".join(f"{name}<<{delimiter}\n{value}\n{delimiter}\n" for name, value in outputs.items()))
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markharness_hooks.analysis.impact import Record, impact_report
+from markharness_hooks.analysis.impact import impact_report
 from markharness_hooks.analysis.pins import PinState, pins_of
 from markharness_hooks.git.ranges import IncompleteHistory
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.remote import Remote
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.impact import ImpactReport
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.bases import Base, base_of_job, choose_base
@@ -26,7 +27,7 @@ class Judgement(NamedTuple):
     head: str | None
     projects: Sequence[Snapshot] = ()
     branch: Branch | None = None
-    impacts: Sequence[Record] = ()
+    impacts: Sequence[ImpactReport] = ()
 
 
 def judge(workspace: Workspace, remote: Remote, event: Event, named_base: str | None) -> Judgement:

@@ -1,6 +1,5 @@
 """Writes the comment and the review comments, and says in one line whatever could not be written."""
 
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github.api import Api, ApiError
 from markharness_hooks.github.event import Event
 from markharness_hooks.github.job import Log
@@ -9,12 +8,13 @@ from markharness_hooks.github.payloads import PullHead, WorkflowRun
 from markharness_hooks.github.pull_request import OtherLogin, PullRequest
 from markharness_hooks.github.review_comments import keep_review_comments
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.action import ActionReport
 from markharness_hooks.model.rules import Severity
 
 _UNTOUCHED = "### ✅ Change Impact\n\nThis pull request no longer touches a requirement, test case or pinned source."
 
 
-def publish(event: Event, record: Record, text: str, options: Options, log: Log) -> None:
+def publish(event: Event, record: ActionReport, text: str, options: Options, log: Log) -> None:
     try:
         api = Api.from_environment()
         number = event.pull_request
@@ -38,7 +38,7 @@ def publish(event: Event, record: Record, text: str, options: Options, log: Log)
         publish_review_comments(pull, event, record, log)
 
 
-def publish_review_comments(pull: PullRequest, event: Event, record: Record, log: Log) -> None:
+def publish_review_comments(pull: PullRequest, event: Event, record: ActionReport, log: Log) -> None:
     # Without a verdict, nobody knows whether the pairs of earlier comments are still open.
     if not record["impacts"]:
         return
@@ -48,7 +48,7 @@ def publish_review_comments(pull: PullRequest, event: Event, record: Record, log
         _report_refusal("Review comments were not posted", error, event, log)
 
 
-def _keep_comment(pull: PullRequest, record: Record, text: str) -> str:
+def _keep_comment(pull: PullRequest, record: ActionReport, text: str) -> str:
     """Returns a line for the log."""
     existing = pull.find_comments()
     if not record["touched"]:

@@ -2,32 +2,25 @@
 
 import re
 
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github.api import ApiError
 from markharness_hooks.github.job import Log
 from markharness_hooks.github.payloads import Anything, Comment
 from markharness_hooks.github.pull_request import PullRequest, text_of
-from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, subjects_of
-from markharness_hooks.model.payloads.action import Anchor
+from markharness_hooks.github.subjects import MOST_REVIEW_COMMENTS, Subject, SubjectRenderer, subjects_of
+from markharness_hooks.model.payloads.action import ActionReport, Anchor
 from markharness_hooks.model.rules import Severity
-from markharness_hooks.report.impact.markdown import Room, markdown_filters
-from markharness_hooks.report.markdown import Links
-from markharness_hooks.report.templating import render_template
 from markharness_hooks.text import counted, listed
 
-_MOST_PAIRS = 10
 _MARKER = re.compile(r"<!-- .* (?P<key>[0-9a-f]{16}) -->\n")
 _UNPROCESSABLE = 422
 
 
-def keep_review_comments(pull: PullRequest, record: Record, repository_url: str | None, log: Log) -> None:
+def keep_review_comments(pull: PullRequest, record: ActionReport, repository_url: str | None, log: Log) -> None:
     subjects = {subject.key: subject for subject in subjects_of(record["impacts"])}
-    # Without a head there are no links to files, which would change the text on every push.
-    filters = markdown_filters(Links(repository_url), Room())
+    renderer = SubjectRenderer(repository_url)
 
     def body(key: str) -> str:
-        context = subjects.get(key, Subject(key, [], []))._asdict() | {"most": _MOST_PAIRS}
-        return (pull.marker(key) + render_template("review_comment.md.j2", context, filters)).rstrip()
+        return (pull.marker(key) + renderer.render(subjects.get(key, Subject(key, [], [])))).rstrip()
 
     existing = _existing(pull)
     bodies = {key: body(key) for key in existing}

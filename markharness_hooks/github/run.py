@@ -1,6 +1,5 @@
 """One run of the Action, from its event to its exit code."""
 
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.github import job
 from markharness_hooks.github.comment import Texts, texts_of
 from markharness_hooks.github.event import Event, read_event, variable
@@ -8,10 +7,11 @@ from markharness_hooks.github.job import Log
 from markharness_hooks.github.judgement import judge
 from markharness_hooks.github.options import FAILING_SEVERITIES, Options
 from markharness_hooks.github.publishing import publish
-from markharness_hooks.github.received import relayed_record, verification_fields
+from markharness_hooks.github.received import add_verification, relayed_record
 from markharness_hooks.github.record import action_report
 from markharness_hooks.github.remote import Remote
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.action import ActionReport
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.findings.annotations import render_annotations
@@ -62,7 +62,7 @@ def _check(event: Event, options: Options, log: Log) -> Verdict | int:
         judgement = judge(workspace, remote, event, options.base)
         record = action_report(workspace.repository, judgement, event)
         if options.verify_report:
-            record |= verification_fields(options.verify_report, event, judgement.head)
+            add_verification(record, options.verify_report, event)
         texts = texts_of(record, event, judgement.projects, options.template)
     job.set_outputs(record, job.save_report(record, options.output))
     if event.name:
@@ -79,7 +79,7 @@ def _check(event: Event, options: Options, log: Log) -> Verdict | int:
     return CannotCheck.exit_code if record["verification_error"] else judgement.verdict
 
 
-def _deliver(event: Event, record: Record, texts: Texts, options: Options, log: Log) -> None:
+def _deliver(event: Event, record: ActionReport, texts: Texts, options: Options, log: Log) -> None:
     job.add_to_summary(texts.summary)
     if texts.template_problem:
         log.remark(texts.template_problem, Severity.WARNING)

@@ -4,29 +4,56 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markharness_hooks.analysis.alignment import State
-from markharness_hooks.report.impact.notes import Report
-from markharness_hooks.report.impact.view import View, requirements_of
+from markharness_hooks.github.comment import COMMENT_BYTES
+from markharness_hooks.model.payloads.impact import ImpactReport
+from markharness_hooks.report.impact.markdown import markdown_filters
+from markharness_hooks.report.impact.room import Room, fitted
+from markharness_hooks.report.impact.view import CaseView, RequirementView, requirements_of
+from markharness_hooks.report.markdown import Links
+from markharness_hooks.report.templating import Renderer
 
 MOST_REVIEW_COMMENTS = 20
+_MOST_PAIRS = 10
 
 
 class Subject(NamedTuple):
     """Each pair is a requirement and a case. `key` outlives a rename."""
 
     key: str
-    open: list[tuple[View, View]]
-    confirmed: list[tuple[View, View]]
+    open: list[tuple[RequirementView, CaseView]]
+    confirmed: list[tuple[RequirementView, CaseView]]
 
 
-def subjects_of(impacts: Sequence[Report]) -> list[Subject]:
-    """Those with an unconfirmed pair come first."""
-    subjects: dict[str, Subject] = {}
+class SubjectRenderer:
+    def __init__(self, repository_url: str | None) -> None:
+        self._room = Room()
+        # Without a head there are no links to files, which would change the text on every push.
+        self._renderer = Renderer("review_comment.md.j2", markdown_filters(Links(repository_url), self._room))
+
+    def render(self, subject: Subject) -> str:
+        context = {"open": subject.open, "confirmed": subject.confirmed, "most": _MOST_PAIRS}
+        return fitted(lambda: self._renderer.render(context), self._room, COMMENT_BYTES) or ""
+
+
+def subjects_of(impacts: Sequence[ImpactReport]) -> list[Subject]:
+    """Those with a leftover value come first, then those with an unconfirmed pair."""
+    subjects: dict[tuple[str, str, str], Subject] = {}
     for requirement in (each for report in impacts for each in requirements_of(report)):
         for case in (*requirement["open"], *requirement["confirmed"]):
-            kind, changed = ("requirement", requirement) if requirement["change"] else ("case", case)
-            name = ascii((requirement["project"], kind, changed[f"{kind}_uid"] or changed[f"{kind}_id"]))
-            key = hashlib.sha256(name.encode()).hexdigest()[:16]
-            subject = subjects.setdefault(key, Subject(key, [], []))
-            (subject.confirmed if case["status"] == State.CONFIRMED else subject.open).append((requirement, case))
-    return sorted(subjects.values(), key=lambda each: all(case["status"] != State.UNCONFIRMED for _, case in each.open))
+            name = _changed_side(requirement, case)
+            if name not in subjects:
+                subjects[name] = Subject(hashlib.sha256(ascii(name).encode()).hexdigest()[:16], [], [])
+            pairs = subjects[name].confirmed if case["status"] == "confirmed" else subjects[name].open
+            pairs.append((requirement, case))
+    return sorted(subjects.values(), key=_rank)
+
+
+def _changed_side(requirement: RequirementView, case: CaseView) -> tuple[str, str, str]:
+    if requirement["change"]:
+        return requirement["project"], "requirement", requirement["requirement_uid"] or requirement["requirement_id"]
+    return requirement["project"], "case", case["case_uid"] or case["case_id"]
+
+
+def _rank(subject: Subject) -> tuple[bool, bool]:
+    cases = [case for _, case in subject.open]
+    return all("leftovers" not in case for case in cases), all(case["status"] != "unconfirmed" for case in cases)

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class CaseLine(NamedTuple):
     phase: int  # Always 1 in a tracked case.
-    kind: str  # "step", "result" or "code".
+    kind: Literal["step", "result", "code"]
     text: str
     line: int | None = None  # In the file of a tracked case.
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class ContentSettings(NamedTuple):
@@ -29,7 +29,7 @@ class Requirement(ABC):
     path: str  # Of the file that defines it, from the Git top level.
     address: str  # Tells it from every other requirement and case of its snapshot.
     identity: str | None  # What a review is bound to: the UID, or the address of a tracked requirement.
-    source: str  # "native" or "external".
+    source: Literal["native", "external"]
     is_tracked: bool
 
     @property
@@ -62,6 +62,11 @@ class Requirement(ABC):
 
     @abstractmethod
     def digest_under(self, settings: ContentSettings) -> str: ...
+
+    @property
+    def known_as(self) -> str | None:
+        """What its document calls it, if that is not its id."""
+        return None
 
     @property
     def exact_digest(self) -> str | None:

@@ -11,6 +11,7 @@ from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.formats.knowledge.records import RELEASE_ID
 from markharness_hooks.git.trees import FOLDER
 from markharness_hooks.model.errors import CannotCheck, Stop
+from markharness_hooks.model.payloads.common import Mode, ReferenceStatus
 from markharness_hooks.model.problems import FileProblem
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
@@ -21,7 +22,7 @@ LONGEST_NAME = limits.FILE_NAME_BYTES - len(".yml")
 
 class Binding(NamedTuple):
     case_uid: str
-    mode: str
+    mode: Mode
     reference: str | None
 
 
@@ -78,7 +79,7 @@ def require_release_id(release_id: str, stop: type[Stop]) -> None:
         )
 
 
-def reference_status(project: Snapshot, reference: str) -> str:
+def reference_status(project: Snapshot, reference: str) -> ReferenceStatus:
     """`exists` only if the text is exactly the path of a file or folder; addresses are `not_checked`."""
     if "://" in reference:
         return "not_checked"

@@ -40,6 +40,14 @@ class YamlRequirement(Requirement):
         return node.title if node else None
 
     @property
+    def known_as(self) -> str | None:
+        if not self.is_external:
+            return None
+        node = self.source_text.node
+        key = node.uid if node and node.uid else self.fields.get("source_key")
+        return key if key and key.casefold() != self.id.casefold() else None
+
+    @property
     def axes(self) -> list[str]:
         return list(self.fields["axis"])
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from markharness_hooks import limits
 from markharness_hooks.analysis.inventory import summary_of
 from markharness_hooks.analysis.overview import Overview, Standing
+from markharness_hooks.analysis.pins import PinState
 from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.text import collapsed, counted, listed
 
@@ -22,9 +23,9 @@ _MORE = """More, with `markharness-hooks`:
 - inventory: the whole project as JSON
 - check: every finding, with its remedy
 - verify: run the project's tests and checks for one verdict"""
-_PIN_STATES = {
-    "missing-source": "missing source",
-    "unverifiable-pin": "stale pin (the pinned text is not in this clone)",
+_PIN_STATES: dict[str, str] = {
+    PinState.MISSING_SOURCE: "missing source",
+    PinState.UNVERIFIABLE: "stale pin (the pinned text is not in this clone)",
 }
 # What could open or close a tag around the digest, or be a command to GitHub's runner.
 _MARKUP = re.compile(r"<(?=[/!?|\w])|(?<=##)\[")
@@ -69,23 +70,27 @@ def _facts(overview: Overview) -> Iterator[str]:
 
 def _attention(overview: Overview) -> list[str]:
     lines = []
-    if obstacle := overview.obstacle:
+    obstacle = overview.obstacle
+    if obstacle:
         lines.append(f"- Could not compare: {_inert(obstacle.message, 300)}. Remedy: {_inert(obstacle.help, 200)}.")
     if overview.is_broken:
         lines.append("- The knowledge is broken, so this digest is incomplete and its gaps may be false.")
-    if paths := overview.faulty_paths:
-        lines.append(f"- Errors in {_some(paths, longest=160)}. Run `markharness-hooks validate`.")
+    if overview.faulty_paths:
+        lines.append(f"- Errors in {_some(overview.faulty_paths, longest=160)}. Run `markharness-hooks validate`.")
     standings = overview.standings
-    pairs = counted(sum(each.open_pairs for each in standings), "open pair")
-    if ids := [each.requirement.id for each in standings if each.open_pairs]:
+    with_open_pairs = [each.requirement.id for each in standings if each.open_pairs]
+    with_stale_pin = [each.requirement.id for each in standings if each.pin_rule]
+    with_gap = [each.requirement.id for each in standings if each.has_gap]
+    if with_open_pairs:
+        pairs = counted(sum(each.open_pairs for each in standings), "open pair")
         lines.append(
-            f"- {pairs} (a requirement or its test case changed, and no review is recorded) in {_some(ids)}. "
-            "Read `markharness-hooks impact --worktree`."
+            f"- {pairs} (a requirement or its test case changed, and no review is recorded) "
+            f"in {_some(with_open_pairs)}. Read `markharness-hooks impact --worktree`."
         )
-    if ids := [each.requirement.id for each in standings if each.pin_rule]:
-        lines.append(f"- Stale pin or missing source in {_some(ids)}. Run `markharness-hooks pins`.")
-    if ids := [each.requirement.id for each in standings if each.has_gap]:
-        lines.append(f"- Coverage gap in {_some(ids)}. Run `markharness-hooks coverage`.")
+    if with_stale_pin:
+        lines.append(f"- Stale pin or missing source in {_some(with_stale_pin)}. Run `markharness-hooks pins`.")
+    if with_gap:
+        lines.append(f"- Coverage gap in {_some(with_gap)}. Run `markharness-hooks coverage`.")
     return lines or ["- Nothing."]
 
 
@@ -94,7 +99,7 @@ def _row(overview: Overview, standing: Standing) -> str:
     title, summary = requirement.title, summary_of(requirement)
     states = ", ".join(_states(standing)) or ("ok" if overview.range else "no gap, no stale pin")
     columns = (
-        _inert(requirement.id).strip('"'),  # A slug, which needs no quotes.
+        _inert(requirement.id) if requirement.is_tracked else _inert(requirement.id).strip('"'),  # A slug needs none.
         _inert(title) if title else "no title",
         _inert(summary, _LONGEST_SUMMARY) if summary else "no summary",
         _source(standing),
@@ -117,7 +122,7 @@ def _states(standing: Standing) -> Iterator[str]:
     if standing.pin_rule:
         yield _PIN_STATES.get(standing.pin_rule, "stale pin")
     if standing.has_no_feature:
-        yield "gap (no feature)"
+        yield "gap (no test mentions it)" if standing.requirement.is_tracked else "gap (no feature)"
     if standing.features_without_case:
         yield f"gap (no case in {_some(standing.features_without_case)})"
 

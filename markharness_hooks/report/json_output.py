@@ -2,29 +2,30 @@
 
 import json
 import re
-from typing import Any
 
 from markharness_hooks.model.findings import Finding
+from markharness_hooks.model.payloads.findings import FindingEntry, FindingsReport, VerdictFields
 from markharness_hooks.model.verdict import Verdict
 
 # JSON allows these raw, but a terminal would act on them, and UTF-8 cannot hold a lone surrogate.
 _STILL_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def render_json(value: Any, *, indent: int | None = 2) -> str:
+def render_json(value: object, *, indent: int | None = 2) -> str:
     text = json.dumps(value, indent=indent, ensure_ascii=False, check_circular=False)
     if not text.isascii() or "\x7f" in text:
         text = _STILL_TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return text + "\n"
 
 
-def findings_record(verdict: Verdict) -> dict[str, Any]:
-    record = {
-        "schema_version": 1,
-        "record_kind": "findings",
-        "findings": list(map(_finding, verdict.findings)),
-    }
-    if span := verdict.range:
+def findings_record(verdict: Verdict) -> FindingsReport:
+    return {"schema_version": 1, "record_kind": "findings", **verdict_fields(verdict)}
+
+
+def verdict_fields(verdict: Verdict) -> VerdictFields:
+    record: VerdictFields = {"findings": [_finding(finding) for finding in verdict.findings]}
+    span = verdict.range
+    if span:
         record["range"] = {
             "base_commit": span.base,
             "head_commit": span.head,
@@ -35,7 +36,7 @@ def findings_record(verdict: Verdict) -> dict[str, Any]:
     return record
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding) -> FindingEntry:
     place = finding.place
     return {
         "rule": finding.rule,

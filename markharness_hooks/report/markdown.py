@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from markharness_hooks.text import abbreviated, printable, shortened
 
+_COMMIT_ID = re.compile("[0-9a-f]+")
 _BACKTICKS = re.compile("`+")
 # GitHub's parser takes a fence of more than 255 backticks for one of 255, which the text could then close.
 _TOO_MANY_BACKTICKS = re.compile("(`{80})`+")
@@ -16,11 +17,12 @@ _PLAIN_WORD = re.compile(r"\(?(?!www\.|[a-fA-F]{7})(?:[A-Za-z]+(?:['-][a-z]+)*|[
 
 def code(text: str) -> str:
     line = printable(shortened(text, 300)) or " "
+    if "`" not in line:
+        return f"`{line}`"
     # The shortest fence that will do, because GitHub's parser knows none longer than 80.
     taken = {len(run) for run in _BACKTICKS.findall(line)}
     fence = "`" * next(length for length in count(1) if length not in taken)
-    padding = " " if taken else ""
-    return f"{fence}{padding}{line}{padding}{fence}"
+    return f"{fence} {line} {fence}"
 
 
 def cell(text: str) -> str:
@@ -53,14 +55,16 @@ class Links(NamedTuple):
 
     def file(self, text: str, path: str | None, line: int | None = None) -> str:
         """Not for the start of a paragraph, where a text with `]:` in it would make a link definition."""
-        if not (self.repository_url and self.head and path) or ".." in path.split("/"):
+        if not (self.repository_url and _COMMIT_ID.fullmatch(self.head or "") and path) or ".." in path.split("/"):
             return code(text)
         target = quote(path, errors="replace") + (f"#L{line}" if line else "")
         return f"[{code(text)}]({self.repository_url}/blob/{self.head}/{target})"
 
     def commit(self, commit: str) -> str:
         text = code(abbreviated(commit))
-        return f"[{text}]({self.repository_url}/commit/{commit})" if self.repository_url else text
+        if self.repository_url and _COMMIT_ID.fullmatch(commit):
+            return f"[{text}]({self.repository_url}/commit/{commit})"
+        return text
 
 
 FILTERS = {"code": code, "cell": cell, "code_block": code_block, "prose": prose}

@@ -1,37 +1,86 @@
-"""Changed wording and steps as `diff` blocks, which GitHub colours but does not wrap."""
+"""Wording, steps and code as fenced blocks, which GitHub colours but does not wrap."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from markharness_hooks.analysis.wording import differing_runs
-from markharness_hooks.report.impact.notes import Report
+from markharness_hooks.analysis.diffs import differing_runs, words_of
+from markharness_hooks.model.payloads.impact import FieldDifference, StepDifference
+from markharness_hooks.report.impact.notes import step_line
 from markharness_hooks.report.markdown import code_block
 
 _WIDTH = 96
+_CONTEXT_LINES = 3
+_MOST_WORD_CHANGES = 3
 
 
-def wording_diff(differences: Iterable[Report]) -> str:
-    lines = []
+def wording_diff(differences: Iterable[FieldDifference]) -> str:
+    return code_block("\n".join(wording_diff_lines(differences)), "diff")
+
+
+def steps_diff(differences: Iterable[StepDifference]) -> str:
+    return code_block("\n".join(steps_diff_lines(differences)), "diff")
+
+
+def wording_diff_lines(differences: Iterable[FieldDifference]) -> Iterator[str]:
     for difference in differences:
-        lines.append(f"@@ {difference['field']} @@")
-        before, after = _lines(difference["before"]), _lines(difference["after"])
-        for number, (gone, come) in enumerate(differing_runs(before, after)):
-            lines += ["  ..."] if number else []
-            lines += [*_signed("-", before[gone]), *_signed("+", after[come])]
-    return code_block("\n".join(lines), "diff")
+        before, after = difference["before"] or "", difference["after"] or ""
+        yield f"@@ {difference['field']}{_word_changes(before, after)} @@"
+        old_lines = before.split("\n") if before else []
+        new_lines = after.split("\n") if after else []
+        end = 0
+        for number, run in enumerate(differing_runs(old_lines, new_lines)):
+            yield from _context(new_lines, end, run.new.start, is_first=number == 0)
+            yield from wrapped(old_lines[run.old], "- ")
+            yield from wrapped(new_lines[run.new], "+ ")
+            end = run.new.stop
+        yield from _context(new_lines, end, len(new_lines), is_last=True)
 
 
-def steps_diff(differences: Iterable[Report]) -> str:
-    lines: list[str] = []
-    for each in differences:
-        lines += _signed("+" if each["change"] == "added" else "-", f"{each['kind']}: {each['text']}".splitlines())
-    return code_block("\n".join(lines), "diff")
+def steps_diff_lines(differences: Iterable[StepDifference], at_head: Sequence[str] = ()) -> Iterator[str]:
+    """`at_head` holds the case's lines, of which those around each change are shown too."""
+    end = 0
+    for number, difference in enumerate(differences):
+        position = difference.get("position", end)
+        if at_head:
+            yield from _context(at_head, end, position, is_first=number == 0)
+        is_added = difference["change"] == "added"
+        yield from wrapped([step_line(difference)], "+ " if is_added else "- ")
+        end = position + 1 if is_added else position
+    yield from _context(at_head, end, len(at_head), is_last=True)
 
 
-def _lines(text: str | None) -> list[str]:
-    return text.split("\n") if text else []
+def wrapped(texts: Iterable[str], prefix: str = "") -> Iterator[str]:
+    for text in texts:
+        for line in text.rstrip("\n").expandtabs(4).split("\n"):
+            if len(line) <= _WIDTH:
+                yield (prefix + line).rstrip()
+            else:
+                yield from (prefix + part for part in textwrap.wrap(line, _WIDTH, break_on_hyphens=False))
 
 
-def _signed(sign: str, lines: Iterable[str]) -> Iterator[str]:
-    for line in lines:
-        yield from (f"{sign} {part}" for part in textwrap.wrap(line, _WIDTH, break_on_hyphens=False) or [""])
+def _context(
+    lines: Sequence[str], start: int, end: int, is_first: bool = False, is_last: bool = False
+) -> Iterator[str]:
+    """The unchanged lines from `start` to `end`, without those that are far from any change."""
+    after_change = 0 if is_first else _CONTEXT_LINES
+    before_change = 0 if is_last else _CONTEXT_LINES
+    left_out = end - start - after_change - before_change
+    if left_out <= _CONTEXT_LINES:
+        yield from wrapped(lines[start:end], "  ")
+        return
+    yield from wrapped(lines[start : start + after_change], "  ")
+    yield f"  [{left_out:,} unchanged lines left out]"
+    yield from wrapped(lines[end - before_change : end], "  ")
+
+
+def _word_changes(before: str, after: str) -> str:
+    """A `diff` block marks whole lines, and one word is hard to find in a line that had to be wrapped."""
+    if not before or max(map(len, after.split("\n"))) <= _WIDTH:
+        return ""
+    old_words, new_words = words_of(" ".join(before.split())), words_of(" ".join(after.split()))
+    changes = [
+        f'"{"".join(old_words[run.old]).strip()}" -> "{"".join(new_words[run.new]).strip()}"'
+        for run in differing_runs(old_words, new_words)
+    ]
+    summary = ", ".join(changes)
+    return f": {summary}" if 0 < len(changes) <= _MOST_WORD_CHANGES and len(summary) < _WIDTH - 20 else ""

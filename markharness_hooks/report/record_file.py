@@ -4,6 +4,8 @@ import json
 import os
 from pathlib import Path
 
+from markharness_hooks import limits
+from markharness_hooks.atomic_write import replacing, write_failure
 from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.report.json_output import render_json
@@ -33,19 +35,19 @@ class RecordFile:
     def holds_value(self, record: object) -> bool:
         """As data, so that line ends and a formatter's layout do not count."""
         try:
+            if self._path.stat().st_size > limits.JSON_BYTES:
+                return False
             return bool(json.loads(self._path.read_bytes()) == record)
         except (FileNotFoundError, ValueError, RecursionError):
             return False
 
     def write(self, record: object) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = self._path.with_name(f".markharness-hooks-{os.getpid()}.tmp")
         try:
-            with unfinished.open("xb") as file:
-                file.write(render_json(record).encode())
-            unfinished.replace(self._path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_failure(self._path, error) from error
+        with replacing(self._path) as file:
+            file.write(render_json(record).encode())
 
     def _holds(self, record_kind: str) -> bool:
         """By its start alone, so that a record that is cut off or holds a merge conflict can be replaced."""

@@ -1,7 +1,7 @@
 """Renders the sandboxed Jinja templates in `templates/`, or a project's own that extends one of them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import ChoiceLoader, DictLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -10,18 +10,26 @@ from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.paths import from_root
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.report.template_limits import LimitedEnvironment, OverLimit
 from markharness_hooks.text import abbreviated, counted, printable, quoted, shortened
+
+Filters = Mapping[str, Callable[..., Any]]
 
 _OVERRIDE = "the project's template"
 
 
-def project_template(project: Snapshot, stored_path: str | None) -> str | None:
+class ProjectTemplate(NamedTuple):
+    path: str
+    text: str
+
+
+def project_template(project: Snapshot, stored_path: str | None) -> ProjectTemplate | None:
     """Read through Git like any other file, so that no path or symlink leads out of the repository."""
     if stored_path is None:
         return None
     path = from_root(project.root, stored_path)
     entry = project.files.entry(path) if path else None
-    if entry is None or not entry.is_file:
+    if path is None or entry is None or not entry.is_file:
         raise CannotCheck(
             f"the template {quoted(stored_path)} is not a file of this repository at that commit",
             "give a path from the project root to a committed regular file",
@@ -31,34 +39,49 @@ def project_template(project: Snapshot, stored_path: str | None) -> str | None:
         most = limits.TEMPLATE_BYTES // limits.MIB
         raise CannotCheck(f"the template {quoted(stored_path)} is larger than {most} MiB", "shorten it")
     try:
-        return data.decode("utf-8-sig")
+        return ProjectTemplate(path, data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise CannotCheck(f"the template {quoted(stored_path)} is not UTF-8", "save it as UTF-8") from error
 
 
+class Renderer:
+    """Compiles a template once, however often it is rendered. All renderings share one time limit."""
+
+    def __init__(self, name: str, filters: Filters, override: ProjectTemplate | None = None) -> None:
+        """`override` is used instead of the built-in template called `name`, and may `{% extends %}` it."""
+        self._name = name
+        self._override = override
+        own_templates = {_OVERRIDE: override.text} if override else {}
+        environment_class = LimitedEnvironment if override else ImmutableSandboxedEnvironment
+        self._environment = environment_class(
+            loader=ChoiceLoader([DictLoader(own_templates), PackageLoader(__package__)]),
+            autoescape=".html" in name,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        self._environment.filters.update(abbreviated=abbreviated, counted=counted, printable=printable, **filters)
+
+    def render(self, context: Mapping[str, Any]) -> str:
+        if self._override is None:
+            return self._environment.get_template(self._name).render(context)
+        template = f"the template {quoted(self._override.path)}"
+        try:
+            return self._environment.get_template(_OVERRIDE).render(context)
+        except OverLimit as error:
+            raise CannotCheck(
+                f"{template} {error}", "look for a loop inside a loop, or a macro that calls itself"
+            ) from None
+        except Exception as error:  # A template can fail in any way that Python can.
+            where = f" at line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
+            raise CannotCheck(
+                f"{template} fails{where}: {type(error).__name__}: {shortened(str(error), 200)}",
+                f'fix it; it can start with `{{% extends "{self._name}" %}}` and override single blocks',
+            ) from error
+
+
 def render_template(
-    name: str,
-    context: Mapping[str, Any],
-    filters: Mapping[str, Callable[..., Any]] = {},
-    override: str | None = None,
+    name: str, context: Mapping[str, Any], filters: Filters | None = None, override: ProjectTemplate | None = None
 ) -> str:
-    """`override` is the text of a template to use instead, which may `{% extends %}` the one called `name`."""
-    environment = ImmutableSandboxedEnvironment(
-        loader=ChoiceLoader([DictLoader({_OVERRIDE: override or ""}), PackageLoader(__package__)]),
-        autoescape=".html" in name,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(abbreviated=abbreviated, counted=counted, printable=printable, **filters)
-    if override is None:
-        return environment.get_template(name).render(context)
-    try:
-        return environment.get_template(_OVERRIDE).render(context)
-    except Exception as error:  # A template can fail in any way that Python can.
-        where = f" at line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
-        raise CannotCheck(
-            f"{_OVERRIDE} fails{where}: {type(error).__name__}: {shortened(str(error), 200)}",
-            f'fix it; it can start with `{{% extends "{name}" %}}` and override single blocks',
-        ) from error
+    return Renderer(name, filters or {}, override).render(context)

@@ -6,10 +6,10 @@ import pytest
 
 from fixtures.repo import SHOP
 from markharness_hooks.formats.inputs import Unusable
+from markharness_hooks.formats.typed_json import checked
 from markharness_hooks.github.comment import texts_of
 from markharness_hooks.github.event import Event
-from markharness_hooks.github.record_shapes import ACTION_REPORT
-from markharness_hooks.github.untrusted import conformed
+from markharness_hooks.model.payloads.action import ActionReport
 from tests.support.markdown import HOSTILE, assert_inert
 from tests.support.shop import EXTERNAL_CASE, A, R, trailer
 
@@ -85,11 +85,11 @@ def leaves(value):
 
 
 def test_every_value_is_either_refused_or_stays_text(report):
-    report = conformed(report, ACTION_REPORT)
+    report = checked(report, ActionReport)
     for holder, key in list(leaves(report)):
         kept, holder[key] = holder[key], f"../{HOSTILE}" if key == "source_locator" else HOSTILE
         try:
-            conformed(report, ACTION_REPORT)
+            checked(report, ActionReport)
         except Unusable:
             holder[key] = kept
     event = Event("pull_request", "o/r", "https://github.example", is_from_fork=True)

@@ -39,10 +39,11 @@ def test_a_link_cannot_leave_the_repository():
     assert Links(SITE, "a" * 40).file("x", "../../../other") == "`x`"
 
 
-def test_a_wording_diff_shows_only_changed_lines_and_wraps_them():
-    before = "same\n" + "word " * 30 + "old\nsame"
+def test_a_wording_diff_wraps_long_lines_and_names_the_changed_words():
+    before = "same\n" * 20 + "word " * 30 + "old"
     lines = wording_diff([{"field": "text", "before": before, "after": before.replace("old", "new")}]).split("\n")
-    assert [line[:2] + line[-3:] for line in lines[2:-1]] == ["- ord", "- old", "+ ord", "+ new"]
+    assert lines[1:6] == ['@@ text: "old" -> "new" @@', "  [17 unchanged lines left out]", *["  same"] * 3]
+    assert [line[:2] + line[-3:] for line in lines[6:-1]] == ["- ord", "- old", "+ ord", "+ new"]
 
 
 @given(texts)

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from markharness_hooks.analysis.coverage import Selection, coverage_report
-from markharness_hooks.analysis.impact import Record
 from markharness_hooks.cli.committed import add_at, committed_project
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import REPORT_FORMATS, add_format, add_no_cache, workspace_of
 from markharness_hooks.cli.output import print_document, print_text, style_for
+from markharness_hooks.model.payloads.coverage import CoverageReport
 from markharness_hooks.project.bindings import unrecorded_release_hint
 from markharness_hooks.project.names import named_axis, named_feature, named_requirement
 from markharness_hooks.project.snapshot import Snapshot
@@ -62,7 +62,7 @@ def _selection(project: Snapshot, arguments: Namespace) -> Selection:
     )
 
 
-def _print(report: Record, project: Snapshot, arguments: Namespace) -> None:
+def _print(report: CoverageReport, project: Snapshot, arguments: Namespace) -> None:
     if arguments.format == "text":
         from markharness_hooks.report.coverage.text import render_coverage
 

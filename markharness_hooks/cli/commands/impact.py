@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from markharness_hooks.analysis.impact import Record, has_findings, impact_report
+from markharness_hooks.analysis.impact import has_findings, impact_report
 from markharness_hooks.cli.options import (
     REPORT_FORMATS,
     add_format,
@@ -12,6 +12,8 @@ from markharness_hooks.cli.options import (
 )
 from markharness_hooks.cli.output import print_document, print_notice, print_text, style_for
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.common import CaseName
+from markharness_hooks.model.payloads.impact import ImpactReport
 from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.report.impact.selection import SELECTORS
 from markharness_hooks.report.impact.text import render_impact
@@ -55,7 +57,7 @@ def run(arguments: Namespace) -> int:
     return int(arguments.fail_on_findings and has_findings(report))
 
 
-def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
+def _print(report: ImpactReport, branch: Branch, arguments: Namespace) -> None:
     if arguments.select:
         _print_selection(report["affected_cases"], branch, arguments.select)
     elif arguments.format == "text":
@@ -74,7 +76,7 @@ def _print(report: Record, branch: Branch, arguments: Namespace) -> None:
         print_document(render_impact_html(report, branch.projects[0]))
 
 
-def _print_selection(cases: list[Record], branch: Branch, runner: str) -> None:
+def _print_selection(cases: list[CaseName], branch: Branch, runner: str) -> None:
     from markharness_hooks.analysis.results import case_ids_in_tests
 
     uids_by_id = {case["case_id"]: case["case_uid"] for case in cases if case["case_uid"]}

@@ -22,17 +22,19 @@ FilePath = Annotated[str, "Its file, from the Git top level."]
 Source = Annotated[Literal["native", "external"], "Where its text is kept."]
 RequirementLabel = Annotated[str | None, "Its label, or its title in its document."]
 WholeFileReason = Annotated[str | None, "Why the whole file counts instead of one part of it."]
+Tracked = Annotated[bool, "Whether it is tracked in place, with no YAML record."]
+ReferenceStatus = Literal["exists", "missing", "not_checked"]
 Mode = Literal["automated", "manual"]
 
 
 class RequirementName(TypedDict):
-    requirement_id: Annotated[str, "The requirement's id."]
+    requirement_id: Annotated[str, "The requirement's id, or its key if it is tracked."]
     requirement_uid: Annotated[str | None, "Null if it has none."]
 
 
 class CaseName(TypedDict):
-    case_id: Annotated[str, "`tc-<feature>-<behavior>-<scenario>`."]
-    case_uid: Annotated[str | None, "Null if the scenario has no UID."]
+    case_id: Annotated[str, "`tc-<feature>-<behavior>-<scenario>`, or `PATH::NAME` if it is tracked."]
+    case_uid: Annotated[str | None, "Null if it is tracked, or its scenario has no UID."]
 
 
 class BindingFields(TypedDict):
@@ -40,18 +42,23 @@ class BindingFields(TypedDict):
     binding_reference: NotRequired[Annotated[str, "Where the test is, if the binding says."]]
     reference_status: NotRequired[
         Annotated[
-            Literal["exists", "missing", "not_checked"],
+            ReferenceStatus,
             "Whether the reference is exactly a file or folder. Text with `://` is not checked.",
         ]
     ]
+    reference_file: NotRequired[Annotated[str, "If the reference is `FILE::TEST` and that file exists, the file."]]
 
 
 class BoundCase(CaseName, BindingFields):
-    feature_id: Annotated[str, "The feature that owns the case."]
-    label: Annotated[str, "The scenario's label."]
+    feature_id: Annotated[str, "The feature that owns the case. Empty if it is tracked."]
+    label: Annotated[str, "The scenario's label, or the test's name."]
+    tracked: NotRequired[Tracked]
 
 
 class Gap(TypedDict):
-    kind: Annotated[Literal["requirement_has_no_feature", "feature_has_no_case"], "What is lacking."]
+    kind: Annotated[
+        Literal["requirement_has_no_feature", "feature_has_no_case", "requirement_has_no_case"],
+        "What is lacking. The third is for a tracked requirement.",
+    ]
     requirement_id: Annotated[str, "The requirement's id."]
     feature_id: NotRequired[Annotated[str, "Only with `feature_has_no_case`."]]

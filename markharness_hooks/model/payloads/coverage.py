@@ -11,6 +11,7 @@ from markharness_hooks.model.payloads.common import (
     RuleVersion,
     SchemaVersion,
     Source,
+    Tracked,
 )
 
 
@@ -20,11 +21,12 @@ class CoverageCase(BoundCase):
 
 class CoverageRequirement(TypedDict):
     requirement_id: Annotated[str, "The requirement's id."]
-    requirement_uid: Annotated[str, "The requirement's UID."]
+    requirement_uid: Annotated[str | None, "Null if it is tracked."]
     label: RequirementLabel
     source: Source
     feature_ids: Annotated[list[str], "The features that contribute to it, sorted."]
     cases: Annotated[list[CoverageCase], "Sorted by id."]
+    tracked: NotRequired[Tracked]
 
 
 class CoverageRelease(TypedDict):
@@ -48,7 +50,7 @@ class CoverageReport(TypedDict):
     rule_version: RuleVersion
     at_commit: Annotated[str, "The full id of the commit that was read."]
     requirements: Annotated[
-        list[CoverageRequirement], "By id, or in the order asked for. One without a UID is only among the gaps."
+        list[CoverageRequirement], "By id, or in the order asked for. A record without a UID is only among the gaps."
     ]
     gaps: Annotated[list[Gap], "In the order of the requirements."]
     release: NotRequired[Annotated[CoverageRelease, "Present if the commit has a scope for `--release`."]]

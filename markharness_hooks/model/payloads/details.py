@@ -1,6 +1,6 @@
 """What `show` prints."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from markharness_hooks.model.payloads.common import (
     BoundCase,
@@ -9,6 +9,7 @@ from markharness_hooks.model.payloads.common import (
     RequirementName,
     SchemaVersion,
     Source,
+    Tracked,
     WholeFileReason,
 )
 
@@ -25,7 +26,7 @@ class NodeField(TypedDict):
 class SourceDetails(TypedDict):
     source_locator: Annotated[str, "The source file, from the project root."]
     source_key: Annotated[str | None, "The node's MID or UID."]
-    pinned_revision: Annotated[str, "The pinned blob id."]
+    pinned_revision: Annotated[str, "The pinned blob id. Empty if it is tracked."]
     current_revision: Annotated[str | None, "The file's blob id; null if it is missing."]
     line: Annotated[int | None, "Where the node starts."]
     whole_file_reason: WholeFileReason
@@ -51,6 +52,7 @@ class RequirementDetails(LabelledRequirement):
     source_text: Annotated[SourceDetails | None, "Null for a native requirement."]
     features: Annotated[list[ContributingFeature], "Those that contribute to it, by id."]
     cases: Annotated[list[BoundCase], "Sorted by id."]
+    tracked: NotRequired[Tracked]
 
 
 class PhaseEntry(TypedDict):
@@ -58,14 +60,20 @@ class PhaseEntry(TypedDict):
     results: Annotated[list[str], "What must be seen."]
 
 
+class TrackedText(TypedDict):
+    line: Annotated[int | None, "Where it starts."]
+    whole_file_reason: WholeFileReason
+    lines: Annotated[list[str], "Its code, or its scenario."]
+
+
 class CaseDetails(BoundCase):
     """The output of `show --format json` for a test case."""
 
     schema_version: SchemaVersion
     record_kind: Literal["case_details"]
-    case_revision: Annotated[str, "A digest of the expanded phases."]
-    behavior_id: Annotated[str, "Its behavior."]
-    scenario_id: Annotated[str, "Its scenario."]
+    case_revision: Annotated[str, "A digest of the expanded phases, or of the code."]
+    behavior_id: Annotated[str, "Its behavior. Empty if it is tracked."]
+    scenario_id: Annotated[str, "Its scenario. Empty if it is tracked."]
     path: FilePath
     axis: Annotated[list[str], "The feature's and the behavior's axes."]
     description: Annotated[str | None, "What the case shows."]
@@ -73,3 +81,4 @@ class CaseDetails(BoundCase):
     phases: Annotated[list[PhaseEntry], "In order."]
     requirements: Annotated[list[LabelledRequirement], "Sorted by id."]
     dangling_requirement_uids: Annotated[list[str], "Links that lead to no requirement."]
+    source_text: NotRequired[Annotated[TrackedText | None, "Null unless it is tracked. It then has no phases."]]

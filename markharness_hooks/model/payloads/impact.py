@@ -1,6 +1,6 @@
 """Change Impact: its JSON, from which every other format of it is rendered."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from markharness_hooks.model.payloads.common import (
     CaseName,
@@ -12,18 +12,36 @@ from markharness_hooks.model.payloads.common import (
     RuleVersion,
     SchemaVersion,
     Source,
+    Tracked,
     WholeFileReason,
 )
 
 Status = Literal["confirmed", "followed_up", "unconfirmed"]
 ChangeKind = Literal["added", "modified"]
 RuleLevel = Literal["error", "warning", "note", "off"]
+RenameKind = Literal["requirement", "feature", "behavior", "case", "source"]
+StepKind = Literal["step", "result", "code"]
+_Cut = Annotated[bool, "Present if part of the change itself is left out. `review` shows all of it."]
 
 
 class ConfirmedBy(TypedDict):
     commit: str
-    author: str
+    author: Annotated[str, "The commit's author, who need not be the reviewer."]
     sealed: bool
+    reviewer: NotRequired[Annotated[str | None, "From the `Spec-Reviewed-By` line below the trailer, if there is one."]]
+
+
+class ShownText(TypedDict):
+    lines: list[str]
+    cut: Annotated[bool, "Whether the end of a very long text is left out."]
+
+
+class LeftoverEntry(TypedDict):
+    value: Annotated[str, "A number, a quoted string or a code name that the change took out of the other side."]
+    side: Annotated[Literal["requirement", "case"], "The side that still has it."]
+    text: Annotated[str, "The line that has it."]
+    path: str
+    line: int | None
 
 
 class ImpactPair(CaseName):
@@ -31,16 +49,27 @@ class ImpactPair(CaseName):
     status: Status
     label: str
     path: FilePath
-    feature_id: str
+    feature_id: Annotated[str, "Empty if the case is tracked."]
     confirmed_by: Annotated[ConfirmedBy | None, "The latest trailer that stands."]
     voided_by: Annotated[str | None, "For an open pair, the commit that voided its latest trailer."]
     trailer: Annotated[str | None, "For an open pair, the line that would confirm it."]
+    tracked: NotRequired[Tracked]
+    line: NotRequired[Annotated[int, "Where a tracked case starts in its file."]]
+    whole_file_reason: NotRequired[Annotated[str, "Present if a whole test file is the case: why."]]
+    advisory: NotRequired[
+        Annotated[bool, "Present if the pair is open, but only a note. It does not fail `--fail-on-findings`."]
+    ]
+    text: NotRequired[Annotated[ShownText, "For an open pair, the case's steps or code at head."]]
+    leftovers: NotRequired[
+        Annotated[list[LeftoverEntry], "Present if one side may have been left behind. A hint, never a verdict."]
+    ]
 
 
 class FieldDifference(TypedDict):
     field: Annotated[str, "A field's name, or for a whole file, a place in it."]
     before: str | None
     after: str | None
+    cut: NotRequired[_Cut]
 
 
 class SourcePlace(TypedDict):
@@ -53,19 +82,28 @@ class ImpactRequirement(RequirementName):
     source: Source
     spec_changed: bool
     feature_ids: list[str]
-    cases: Annotated[list[ImpactPair], "Only pairs with a changed side."]
+    cases: Annotated[list[ImpactPair], "Only pairs with a changed side, by id; those with `leftovers` first."]
     label: RequirementLabel
     path: FilePath
     change: ChangeKind | None
-    differences: Annotated[list[FieldDifference], "Very long values are cut."]
+    differences: Annotated[list[FieldDifference], "Long values lose their unchanged parts, with a mark in their place."]
     source_text: Annotated[SourcePlace | None, "Null for a native requirement."]
+    tracked: NotRequired[Tracked]
+    known_as: NotRequired[Annotated[str, "What its document calls it, if that is not its id."]]
+    text_from: NotRequired[Annotated[str, "After a renumbering, the key that its new text stood under before."]]
+    text: NotRequired[Annotated[ShownText, "With an open pair, the part of its wording that did not change."]]
+    ignorable_fields: NotRequired[
+        Annotated[list[str], "Present if only fields such as `STATUS` changed, which `ignore_fields` can leave out."]
+    ]
 
 
 class StepDifference(TypedDict):
     change: Literal["removed", "added"]
     phase: int
-    kind: Literal["step", "result"]
+    kind: Annotated[StepKind, "`code` for a line of a tracked case, which has one phase."]
     text: str
+    position: NotRequired[Annotated[int, "How many steps or lines of the case at head come before it."]]
+    cut: NotRequired[_Cut]
 
 
 class ChangedCase(CaseName):
@@ -96,7 +134,7 @@ class RemovedRequirement(RequirementName):
 
 
 class RenameEntry(TypedDict):
-    kind: Literal["requirement", "feature", "behavior", "case", "source"]
+    kind: RenameKind
     uid: str | None
     from_id: str
     to_id: str
@@ -113,6 +151,8 @@ class PinEntry(TypedDict):
     severity: RuleLevel
     path: FilePath
     moved_to: Annotated[str | None, "The file that now holds the node."]
+    text_changed: NotRequired[Annotated[bool | None, "Whether its own text changed since the pin. Null if unknown."]]
+    source_touched: NotRequired[Annotated[bool, "Whether the range changes the source file."]]
 
 
 class RefusedTrailer(TypedDict):

@@ -1,6 +1,6 @@
 """What `inventory` prints."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from markharness_hooks.model.payloads.common import (
     CaseName,
@@ -14,6 +14,9 @@ from markharness_hooks.model.payloads.common import (
     SchemaVersion,
     Source,
 )
+from markharness_hooks.model.payloads.details import PhaseEntry
+
+_Tracked = Annotated[bool, "Present if it is tracked in place."]
 
 
 class InventoryRequirement(RequirementName):
@@ -22,6 +25,7 @@ class InventoryRequirement(RequirementName):
     summary: Annotated[str | None, "The start of its wording, on one line."]
     axes: list[str]
     path: FilePath
+    tracked: NotRequired[_Tracked]
 
 
 class InventoryFeature(TypedDict):
@@ -36,10 +40,12 @@ class InventoryFeature(TypedDict):
 class InventoryCase(CaseName):
     case_revision: Annotated[str, "Changes with the steps and results."]
     label: str
-    feature_id: str
-    behavior_id: str
+    feature_id: Annotated[str, "Empty if it is tracked."]
+    behavior_id: Annotated[str, "Empty if it is tracked."]
+    phases: NotRequired[Annotated[list[PhaseEntry], "In order. Empty if it is tracked."]]
     axes: list[str]
     path: FilePath
+    tracked: NotRequired[_Tracked]
 
 
 class InventoryLink(TypedDict):

@@ -2,15 +2,23 @@
 
 from collections import Counter
 
+from markharness_hooks.model.payloads.coverage import CoverageReport
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.report import markdown
-from markharness_hooks.report.coverage.view import CAVEAT, CoverageView, Group, binding_note, gap_note
+from markharness_hooks.report.coverage.view import (
+    CAVEAT,
+    CoverageView,
+    Group,
+    binding_kind,
+    binding_note,
+    gap_note,
+    is_reference_missing,
+)
 from markharness_hooks.report.html_page import Share, render_page
-from markharness_hooks.report.impact.notes import Report
 from markharness_hooks.report.templating import project_template, render_template
 
 
-def render_coverage_markdown(report: Report, project: Snapshot) -> str:
+def render_coverage_markdown(report: CoverageReport, project: Snapshot) -> str:
     view = CoverageView(report)
     context = {
         "report": report,
@@ -27,10 +35,16 @@ def render_coverage_markdown(report: Report, project: Snapshot) -> str:
     return render_template("coverage.md.j2", context, markdown.FILTERS | filters, override)
 
 
-def render_coverage_html(report: Report) -> str:
+def render_coverage_html(report: CoverageReport) -> str:
     view = CoverageView(report)
     context = {"report": report, "view": view, "bars": _bars(view), "caveat": CAVEAT}
-    return render_page("coverage.html.j2", context | {"gap_note": gap_note, "standing": _standing})
+    functions = {
+        "gap_note": gap_note,
+        "standing": _standing,
+        "binding_kind": binding_kind,
+        "is_reference_missing": is_reference_missing,
+    }
+    return render_page("coverage.html.j2", {**context, **functions})
 
 
 def _standing(group: Group) -> str:
@@ -52,9 +66,11 @@ def _bars(view: CoverageView) -> dict[str, list[Share]]:
             Share("unbound", "no binding", "none", view.bindings["unbound"]),
         ],
     }
+    if view.bindings["tracked"]:
+        bars["Test cases by binding"].append(Share("tracked", "tracked", "good", view.bindings["tracked"]))
     if view.release:
         bars["Test cases by scope"] = [
             Share("in-scope", "in scope", "plain", view.in_scope),
-            Share("out-of-scope", "not in scope", "warn", len(view.cases) - view.in_scope),
+            Share("out-of-scope", "not in scope", "warn", view.out_of_scope),
         ]
     return bars

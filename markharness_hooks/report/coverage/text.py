@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from markharness_hooks.model.payloads.coverage import CoverageReport
 from markharness_hooks.report.coverage.view import CAVEAT, CoverageView, Group, binding_note, gap_note
-from markharness_hooks.report.impact.notes import Report
 from markharness_hooks.report.style import Style
 from markharness_hooks.report.text_layout import aligned, heading, section
 from markharness_hooks.text import abbreviated
 
 
-def render_coverage(report: Report, style: Style) -> str:
+def render_coverage(report: CoverageReport, style: Style) -> str:
     view = CoverageView(report)
     lines = [heading("Release Coverage", report["project"], style) + f" at {abbreviated(report['at_commit'])}"]
     lines += (style(None, line) for line in (*view.narrowing_notes(str), *view.tally(), *view.release_notes(str)))
@@ -25,8 +25,11 @@ def render_coverage(report: Report, style: Style) -> str:
 def _group(group: Group, style: Style) -> Iterator[str]:
     yield style("strong", group.id or "No requirement") + (style(None, f"  {group.label}") if group.label else "")
     rows = aligned([(case["case_id"], binding_note(case, str)) for case in group.cases])
+    has_scope = any("selected" in case for case in group.cases)
     for case, row in zip(group.cases, rows, strict=True):
-        scope = {None: "", True: "in scope      ", False: style("warning", "not in scope  ")}[case.get("selected")]
+        scope = " " * len("not in scope  ") if has_scope else ""
+        if "selected" in case:
+            scope = "in scope      " if case["selected"] else style("warning", "not in scope  ")
         yield f"  {scope}{style(None, row)}"
     yield from (f"  {style('error', 'gap:')} {gap_note(gap, str)}" for gap in group.gaps)
     if not group.cases and not group.gaps:

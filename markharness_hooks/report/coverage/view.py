@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from markharness_hooks.report.impact.notes import Code, Report
+from markharness_hooks.model.payloads.common import BoundCase, Gap
+from markharness_hooks.model.payloads.coverage import CoverageCase, CoverageReport
+from markharness_hooks.report.impact.notes import Code
 from markharness_hooks.text import counted
 
 CAVEAT = "A binding says how a case is to be tested, and a scope which cases were chosen. Neither is a test result."
@@ -15,35 +17,44 @@ class Group(NamedTuple):
 
     id: str | None
     label: str | None
-    cases: Sequence[Report]
-    gaps: Sequence[Report]
+    cases: Sequence[CoverageCase]
+    gaps: Sequence[Gap]
 
 
 class CoverageView:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         self.report = report
-        self.release: Report | None = report.get("release")
+        self.release = report.get("release")
         self.groups = list(_groups(report))
         self.requirements = [group for group in self.groups if group.id]
         self.cases = {case["case_id"]: case for group in self.groups for case in group.cases}
-        self.bindings = Counter(case.get("binding_mode", "unbound") for case in self.cases.values())
+        self.bindings = Counter(map(binding_kind, self.cases.values()))
         self.in_scope = sum(case.get("selected", False) for case in self.cases.values())
+        self.out_of_scope = sum(case.get("selected") is False for case in self.cases.values())
         of_requirements = {case["case_id"]: case for group in self.requirements for case in group.cases}
         self.overlooked = sorted(name for name, case in of_requirements.items() if case.get("selected") is False)
 
     def tally(self) -> list[str]:
-        gaps, modes = self.report["gaps"], self.bindings
-        counts = (len(self.requirements), "requirement"), (len(self.cases), "test case"), (len(gaps), "gap")
-        return [
-            ", ".join(counted(*each) for each in counts),
-            f"Bindings: {modes['automated']} automated, {modes['manual']} manual, {modes['unbound']} with none",
+        sizes = [
+            counted(len(self.requirements), "requirement"),
+            counted(len(self.cases), "test case"),
+            counted(len(self.report["gaps"]), "gap"),
         ]
+        kinds = self.bindings
+        bindings = f"Bindings: {kinds['automated']} automated, {kinds['manual']} manual, {kinds['unbound']} with none"
+        if not kinds["tracked"]:
+            return [", ".join(sizes), bindings]
+        if kinds["tracked"] == len(self.cases):
+            return [", ".join(sizes)]
+        return [", ".join(sizes), f"{bindings}; {kinds['tracked']} tracked, which need none"]
 
     def release_notes(self, code: Code) -> Iterator[str]:
-        if unrecorded := self.report.get("unrecorded_release"):
+        unrecorded = self.report.get("unrecorded_release")
+        if unrecorded:
             yield f"Release {code(unrecorded)} is unrecorded at this commit, so the plain listing follows."
         if self.release:
-            selected, absent = (len(self.release[f"{key}_case_uids"]) for key in ("selected", "absent"))
+            selected = len(self.release["selected_case_uids"])
+            absent = len(self.release["absent_case_uids"])
             unlisted = f" ({selected - self.in_scope} not listed here)" if selected > self.in_scope else ""
             yield (
                 f"Release {code(self.release['release_id'])}: {selected} in scope{unlisted}, "
@@ -55,28 +66,38 @@ class CoverageView:
         names = {
             "requirements": narrowed["requirement_ids"],
             "features": narrowed["feature_ids"],
-            "axis": narrowed["axis"] and [narrowed["axis"]],
+            "axis": [narrowed["axis"]] if narrowed["axis"] else None,
         }
-        if parts := [f"{what} {', '.join(map(code, ids))}" for what, ids in names.items() if ids]:
+        parts = [f"{what} {', '.join(map(code, ids))}" for what, ids in names.items() if ids]
+        if parts:
             yield f"Narrowed to {'; '.join(parts)}"
 
 
-def gap_note(gap: Report, code: Code) -> str:
+def gap_note(gap: Gap, code: Code) -> str:
     if gap["kind"] == "feature_has_no_case":
-        return f"the feature {code(gap['feature_id'])} has no test case for it"
-    return "no feature contributes to it"
+        return f"the feature {code(gap.get('feature_id', ''))} has no test case for it"
+    return "no test mentions it" if gap["kind"] == "requirement_has_no_case" else "no feature contributes to it"
 
 
-def binding_note(case: Report, code: Code) -> str:
-    """`case` holds the fields that `binding_fields` gives."""
+def binding_note(case: BoundCase, code: Code) -> str:
+    if case.get("tracked"):
+        return "tracked"
     if not case.get("binding_reference"):
-        return str(case.get("binding_mode", "no binding"))
-    missing = " (no such path)" if case["reference_status"] == "missing" else ""
+        return case.get("binding_mode", "no binding")
+    missing = " (no such path)" if is_reference_missing(case) else ""
     return f"{case['binding_mode']}: {code(case['binding_reference'])}{missing}"
 
 
-def _groups(report: Report) -> Iterator[Group]:
-    gaps = defaultdict(list)
+def is_reference_missing(case: BoundCase) -> bool:
+    return case.get("reference_status") == "missing" and "reference_file" not in case
+
+
+def binding_kind(case: BoundCase) -> str:
+    return "tracked" if case.get("tracked") else case.get("binding_mode", "unbound")
+
+
+def _groups(report: CoverageReport) -> Iterator[Group]:
+    gaps: dict[str, list[Gap]] = defaultdict(list)
     for gap in report["gaps"]:
         gaps[gap["requirement_id"]].append(gap)
     for each in report["requirements"]:

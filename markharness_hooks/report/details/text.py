@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import count
 
+from markharness_hooks.model.payloads.common import BoundCase
+from markharness_hooks.model.payloads.details import CaseDetails, RequirementDetails, SourceDetails
 from markharness_hooks.report.coverage.view import binding_note
-from markharness_hooks.report.impact.notes import Report
 from markharness_hooks.report.style import Style
 from markharness_hooks.report.text_layout import aligned, section
 from markharness_hooks.text import abbreviated
@@ -12,56 +13,80 @@ from markharness_hooks.text import abbreviated
 _NO_UID = "none; give it one with `markharness-hooks validate --fix`"
 
 
-def render_requirement(details: Report, style: Style) -> str:
-    source = details["source_text"]
-    facts = {
-        "UID": details["requirement_uid"] or _NO_UID,
-        "file": details["path"],
-        **(_source_facts(source) if source else {}),
-        "axes": ", ".join(details["axis"]),
-        "issues": ", ".join(details["related_issues"]),
-    }
+def render_details(details: RequirementDetails | CaseDetails, style: Style) -> str:
+    if details["record_kind"] == "case_details":
+        return render_case(details, style)
+    return render_requirement(details, style)
+
+
+def render_requirement(details: RequirementDetails, style: Style) -> str:
+    source, is_tracked = details["source_text"], details.get("tracked")
+    if is_tracked and source:
+        facts = {"tracked": _place(details["path"], source["line"], source["whole_file_reason"])}
+    else:
+        facts = {"UID": details["requirement_uid"] or _NO_UID, "file": details["path"]}
+        facts |= _source_facts(source) if source else {}
+    facts |= {"axes": ", ".join(details["axis"]), "issues": ", ".join(details["related_issues"])}
     lines = _head(details["requirement_id"], details, facts, style)
-    node_fields = source["fields"] if source else ()
-    lines += section("Source text", (x for f in node_fields for x in _hanging(f"{f['name']}: ", f["text"])), style)
-    features = aligned([(each["feature_id"], each["label"]) for each in details["features"]])
-    lines += section("Features", features or ["none: no feature contributes to it"], style)
-    cases = aligned([(each["case_id"], each["label"], binding_note(each, str)) for each in details["cases"]])
+    source_lines: list[str] = []
+    for field in source["fields"] if source else ():
+        source_lines += _hanging(f"{field['name']}: ", field["text"])
+    lines += section("Source text", source_lines, style)
+    if not is_tracked:
+        features = aligned([(each["feature_id"], each["label"]) for each in details["features"]])
+        lines += section("Features", features or ["none: no feature contributes to it"], style)
+    cases = aligned([(each["case_id"], _label(each), binding_note(each, str)) for each in details["cases"]])
     return "\n".join(lines + section("Test cases", cases or ["none"], style)) + "\n"
 
 
-def render_case(details: Report, style: Style) -> str:
-    facts = {
-        "UID": details["case_uid"] or _NO_UID,
-        "revision": details["case_revision"],
-        "file": details["path"],
-        "axes": ", ".join(details["axis"]),
-        "binding": binding_note(details, str),
-    }
-    lines = _head(details["case_id"], details, facts, style) + section("Steps", _steps(details), style)
-    lines += section("Implementation note", _hanging("", details["implementation_note"] or ""), style)
+def render_case(details: CaseDetails, style: Style) -> str:
+    source = details.get("source_text")
+    if source:
+        facts = {"tracked": _place(details["path"], source["line"], source["whole_file_reason"])}
+        lines = _head(details["case_id"], details, facts, style)
+        lines += section("Text", (line.expandtabs(4) for line in source["lines"]), style)
+    else:
+        facts = {
+            "UID": details["case_uid"] or _NO_UID,
+            "revision": details["case_revision"],
+            "file": details["path"],
+            "axes": ", ".join(details["axis"]),
+            "binding": binding_note(details, str),
+        }
+        lines = _head(details["case_id"], details, facts, style) + section("Steps", _steps(details), style)
+        lines += section("Implementation note", _hanging("", details["implementation_note"] or ""), style)
     requirements = [(each["requirement_id"], each["label"] or "") for each in details["requirements"]]
     requirements += [(uid, "(no requirement has this UID)") for uid in details["dangling_requirement_uids"]]
     return "\n".join(lines + section("Requirements", aligned(requirements) or ["none"], style)) + "\n"
 
 
-def _head(name: str, details: Report, facts: dict[str, str], style: Style) -> list[str]:
+def _label(case: BoundCase) -> str:
+    """A test's name is the end of its id already."""
+    return "" if case.get("tracked") else case["label"]
+
+
+def _place(path: str, line: int | None, whole_file_reason: str | None) -> str:
+    if whole_file_reason:
+        return f"{path} (the whole file counts: {whole_file_reason})"
+    return f"{path}:{line}" if line else path
+
+
+def _head(name: str, details: RequirementDetails | CaseDetails, facts: dict[str, str], style: Style) -> list[str]:
     lines = [style("strong", name) + (style(None, f"  {details['label']}") if details["label"] else "")]
     lines += (f"  {style('faint', f'{key:9}')}{style(None, value)}" for key, value in facts.items() if value)
     return lines + section("Description", _hanging("", details["description"] or ""), style)
 
 
-def _source_facts(source: Report) -> dict[str, str]:
-    where = f"{source['source_locator']}:{source['line']}" if source["line"] else source["source_locator"]
+def _source_facts(source: SourceDetails) -> dict[str, str]:
     pinned, current = source["pinned_revision"], source["current_revision"]
     if current is None:
-        return {"source": f"{where} (no such file)", "pin": abbreviated(pinned)}
-    whole = f" (the whole file counts: {source['whole_file_reason']})" if source["whole_file_reason"] else ""
+        return {"source": f"{source['source_locator']} (no such file)", "pin": abbreviated(pinned)}
     stale = "" if pinned == current else f" (stale: the file is now {abbreviated(current)})"
-    return {"source": where + whole, "pin": abbreviated(pinned) + stale}
+    place = _place(source["source_locator"], source["line"], source["whole_file_reason"])
+    return {"source": place, "pin": abbreviated(pinned) + stale}
 
 
-def _steps(details: Report) -> Iterator[str]:
+def _steps(details: CaseDetails) -> Iterator[str]:
     numbers = count(1)
     for phase in details["phases"]:
         for step in phase["steps"]:

@@ -9,6 +9,7 @@ from markharness_hooks.checks import all_rules
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.findings.explanations import explanation, rule_texts, summary
+from markharness_hooks.report.findings.fingerprints import with_fingerprints
 from markharness_hooks.report.json_output import findings_record
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -17,13 +18,17 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 def sarif_log(verdict: Verdict) -> dict[str, Any]:
     rules = sorted({finding.rule for finding in verdict.findings})
     invocation: dict[str, Any] = {"executionSuccessful": verdict.obstacle is None, "exitCode": verdict.exit_code}
-    if stop := verdict.obstacle:
+    stop = verdict.obstacle
+    if stop:
         invocation["toolExecutionNotifications"] = [{"level": "error", "message": _message(stop.message, stop.help)}]
     run = {
         "tool": {"driver": {"name": "markharness-hooks", "version": __version__, "rules": list(map(_rule, rules))}},
         "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, rules.index(finding.rule)) for finding in verdict.findings],
+        "results": [
+            _result(finding, rules.index(finding.rule), fingerprint)
+            for finding, fingerprint in with_fingerprints(verdict.findings)
+        ],
     }
     if verdict.range:
         run["properties"] = {"range": findings_record(Verdict([], verdict.range))["range"]}
@@ -40,13 +45,15 @@ def _rule(rule: str) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, Any]:
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity.value,
         "message": _message(finding.message, finding.full_help),
         "locations": [_location(finding.place)],
+        # GitHub reads only this key.
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }
 
 
@@ -59,13 +66,15 @@ def _message(message: str, help: str | None) -> dict[str, str]:
 
 
 def _location(place: Place) -> dict[str, Any]:
-    """A finding that is in no file lies at the top level, for the viewers that show only what has a path."""
-    physical: dict[str, Any] = {
-        "artifactLocation": {"uri": quote(place.path or ".", errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
-    }
+    """Viewers show only what has a path and a region, so a finding in no file lies at line 1 of the top level."""
+    region = {"startLine": 1, "startColumn": 1, "endColumn": 2}
     if place.path and place.line:
         column = place.column or 1
-        physical["region"] = {"startLine": place.line, "startColumn": column, "endColumn": column + max(place.width, 1)}
+        region = {"startLine": place.line, "startColumn": column, "endColumn": column + max(place.width, 1)}
+    physical = {
+        "artifactLocation": {"uri": quote(place.path or ".", errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
+        "region": region | {"endLine": region["startLine"]},
+    }
     location: dict[str, Any] = {"physicalLocation": physical}
     if place.commit:
         location["logicalLocations"] = [{"name": place.commit, "kind": "commit"}]

@@ -1,11 +1,10 @@
 """Requirements, features and cases as a Mermaid graph, coloured by state."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from operator import itemgetter
 
-from markharness_hooks.report.impact.notes import Report
+from markharness_hooks.model.payloads.impact import ImpactPair, ImpactRequirement
 from markharness_hooks.text import printable, shortened
 
 # One pair is no graph, and many are a wall.
@@ -20,22 +19,33 @@ _NOT_PLAIN = re.compile(r"[^\w-]|(?<![^\W_])_|_(?![^\W_])")
 _LAYOUT = '%%{init: {"flowchart": {"nodeSpacing": 10, "rankSpacing": 36, "padding": 6, "wrappingWidth": 480}}}%%'
 
 
-def mermaid_graph(requirements: Sequence[Report]) -> str | None:
+def mermaid_graph(requirements: Sequence[ImpactRequirement]) -> str | None:
     """A tree for each requirement, because a state belongs to a pair and a case can be in several."""
-    requirements = [each for each in requirements if each["cases"]]
-    if sum(len(each["cases"]) for each in requirements) not in _READABLE_PAIRS:
+    trees = [(each, [case for case in each["cases"] if not case.get("advisory")]) for each in requirements]
+    trees = [(requirement, cases) for requirement, cases in trees if cases]
+    if sum(len(cases) for _, cases in trees) not in _READABLE_PAIRS:
         return None
-    lines = []
-    for r, requirement in enumerate(requirements):
-        worst = min((case["status"] for case in requirement["cases"]), key=list(_COLOURS).index)
-        lines.append(f"r{r}({_label(requirement['requirement_id'])}):::{worst}")
-        by_feature = itemgetter("feature_id")
-        for f, (feature, cases) in enumerate(groupby(sorted(requirement["cases"], key=by_feature), by_feature)):
-            lines.append(f"r{r} --- r{r}f{f}({_label(feature)}):::feature")
-            for c, case in enumerate(cases):
-                lines.append(f"r{r}f{f} --- r{r}f{f}c{c}({_label(case['case_id'])}):::{case['status']}")
+    lines: list[str] = []
+    for number, (requirement, cases) in enumerate(trees):
+        lines += _tree(f"r{number}", requirement, cases)
     lines += [f"classDef {name} {colours},color:#1f2328" for name, colours in _COLOURS.items()]
     return "\n  ".join([f"{_LAYOUT}\nflowchart LR", *lines])
+
+
+def _tree(root: str, requirement: ImpactRequirement, cases: list[ImpactPair]) -> Iterator[str]:
+    worst = min((case["status"] for case in cases), key=list(_COLOURS).index)
+    yield f"{root}({_label(requirement.get('known_as', requirement['requirement_id']))}):::{worst}"
+    for group_number, (group, members) in enumerate(groupby(sorted(cases, key=_group_of), _group_of)):
+        branch = f"{root}f{group_number}"
+        yield f"{root} --- {branch}({_label(group)}):::feature"
+        for number, case in enumerate(members):
+            name = case["case_id"].removeprefix(f"{group}::")
+            yield f"{branch} --- {branch}c{number}({_label(name)}):::{case['status']}"
+
+
+def _group_of(case: ImpactPair) -> str:
+    """A tracked case has no feature, so its file stands in."""
+    return case["feature_id"] or case["case_id"].partition("::")[0]
 
 
 def _label(text: str) -> str:

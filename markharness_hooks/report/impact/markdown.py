@@ -1,43 +1,33 @@
 """Change Impact as GitHub-flavoured Markdown."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
-
+from markharness_hooks.model.payloads.impact import ImpactReport
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.report.impact.notes import Report
+from markharness_hooks.report.impact.notes import ignore_fields_note, reviewed_by
+from markharness_hooks.report.impact.room import Room
 from markharness_hooks.report.impact.view import impact_view
-from markharness_hooks.report.markdown import FILTERS, Links
+from markharness_hooks.report.markdown import FILTERS, Links, code
 from markharness_hooks.report.markdown_diff import steps_diff, wording_diff
-from markharness_hooks.report.templating import project_template, render_template
-
-_Item = TypeVar("_Item")
+from markharness_hooks.report.templating import Filters, project_template, render_template
 
 
-class Room:
-    """The `fit` filter: cuts every list to one length, and counts what that leaves out."""
-
-    def __init__(self, most: int | None = None) -> None:
-        self._most = most
-        self.left_out: Counter[str] = Counter()
-
-    def fit(self, items: Sequence[_Item], noun: str) -> Sequence[_Item]:
-        kept = items[: self._most]
-        self.left_out[noun] += len(items) - len(kept)
-        return kept
-
-
-def render_impact_markdown(report: Report, project: Snapshot) -> str:
+def render_impact_markdown(report: ImpactReport, project: Snapshot) -> str:
     override = project_template(project, project.config.templates.get("impact"))
     return render_template("impact.md.j2", impact_view([report], Links()), markdown_filters(Links(), Room()), override)
 
 
-def markdown_filters(links: Links, room: Room) -> dict[str, Callable[..., Any]]:
+def markdown_filters(links: Links, room: Room) -> Filters:
     return {
         **FILTERS,
         "file_link": links.file,
         "commit_link": links.commit,
+        "reviewed_by": lambda confirmation: reviewed_by(confirmation, code, links.commit),
+        "ignore_fields_note": lambda fields: ignore_fields_note(fields, code),
         "wording_diff": wording_diff,
         "steps_diff": steps_diff,
         "fit": room.fit,
+        "fit_trailers": room.fit_trailers,
+        "requirement_change": room.requirement_change,
+        "requirement_text": room.requirement_text,
+        "case_excerpt": room.case_excerpt,
+        "confirm_box": room.box,
     }

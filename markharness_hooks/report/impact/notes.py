@@ -1,114 +1,197 @@
-"""The report's minor lists as sentences, shared by every format.
+"""The sentences and small decisions that every format of Change Impact shares.
 
 Each format passes its own `code`, which sets text from the repository apart and keeps it inert.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from markharness_hooks.model.rules import is_above_note
+from markharness_hooks.model.payloads.impact import (
+    ConfirmedBy,
+    FieldDifference,
+    ImpactPair,
+    ImpactReport,
+    ImpactRequirement,
+    LeftoverEntry,
+    PinEntry,
+    StatusCounts,
+    StepDifference,
+)
 from markharness_hooks.text import abbreviated, counted, listed
 
-Report = Mapping[str, Any]
 Code = Callable[[str], str]
 
+ADVISORY_TITLE = "For information: nothing needs confirming here"
+CUT_NOTE = "Too long to show in full. `markharness-hooks review` shows all of it."
 _MOST_NAMES = 10
 
 
-def is_pressing(pin: Report) -> bool:
-    return is_above_note(pin["severity"])
+def is_pressing(pin: PinEntry) -> bool:
+    return pin["severity"] in ("error", "warning")
 
 
-def touched_requirements(report: Report) -> list[Report]:
-    """Without those that are listed only because a feature of theirs changed."""
-    return [each for each in report["requirements"] if each["spec_changed"] or each["cases"]]
+def pins_in(reports: Iterable[ImpactReport]) -> list[PinEntry]:
+    return [pin for report in reports for pin in (*report["missing_sources"], *report["stale_pins"])]
 
 
-def open_trailers(report: Report) -> list[str]:
-    return [case["trailer"] for each in report["requirements"] for case in each["cases"] if case["trailer"]]
+def display_name(requirement: ImpactRequirement) -> str:
+    return requirement.get("known_as", requirement["requirement_id"])
 
 
-def tally(report: Report) -> list[str]:
-    """The counts, such as "2 unconfirmed"."""
-    counts = [f"{count} {state.replace('_', ' ')}" for state, count in report["counts"].items()]
-    if stale := sum(map(is_pressing, report["stale_pins"])):
-        counts.append(counted(stale, "stale pin"))
-    if report["missing_sources"]:
-        counts.append(counted(len(report["missing_sources"]), "missing source"))
+def step_line(step: StepDifference) -> str:
+    return step["text"] if step["kind"] == "code" else f"{step['kind']}: {step['text']}"
+
+
+def change_key(differences: Iterable[FieldDifference]) -> Hashable:
+    """Equal for the same change, so that one that many requirements share is shown once."""
+    return tuple((each["field"], each["before"], each["after"]) for each in differences)
+
+
+def steps_key(differences: Iterable[StepDifference]) -> Hashable:
+    """Equal for the same change, such as that of a procedure which many cases use."""
+    return tuple((each["change"], step_line(each)) for each in differences)
+
+
+def touched_requirements(report: ImpactReport) -> list[ImpactRequirement]:
+    """Without those that are listed only for a changed feature or for notes. Leftover values come first."""
+    touched = [each for each in report["requirements"] if each["spec_changed"] or main_pairs(each)]
+    return sorted(touched, key=lambda each: not any("leftovers" in case for case in main_pairs(each)))
+
+
+def main_pairs(requirement: ImpactRequirement) -> list[ImpactPair]:
+    return [case for case in requirement["cases"] if not case.get("advisory")]
+
+
+def advisory_pairs(report: ImpactReport) -> list[tuple[ImpactRequirement, ImpactPair]]:
+    pairs = [(each, case) for each in report["requirements"] for case in each["cases"] if case.get("advisory")]
+    return sorted(pairs, key=lambda pair: "leftovers" not in pair[1])
+
+
+def open_trailers(report: ImpactReport) -> list[str]:
+    return [case["trailer"] for each in touched_requirements(report) for case in main_pairs(each) if case["trailer"]]
+
+
+def main_counts(reports: Sequence[ImpactReport]) -> StatusCounts:
+    """Of all projects, without the pairs that are only notes."""
+    counts = StatusCounts(unconfirmed=0, followed_up=0, confirmed=0)
+    for report in reports:
+        for requirement in report["requirements"]:
+            for case in main_pairs(requirement):
+                counts[case["status"]] += 1
     return counts
 
 
-def pin_notes(report: Report, code: Code) -> Iterator[str]:
+def tally(reports: Sequence[ImpactReport]) -> list[str]:
+    """The counts, such as "2 unconfirmed"."""
+    pairs = main_counts(reports)
+    counts = [
+        f"{pairs['unconfirmed']} unconfirmed",
+        f"{pairs['followed_up']} followed up",
+        f"{pairs['confirmed']} confirmed",
+    ]
+    advisory = sum(len(advisory_pairs(report)) for report in reports)
+    if advisory:
+        counts.append(f"{advisory} for information")
+    stale = sum(is_pressing(pin) for report in reports for pin in report["stale_pins"])
+    if stale:
+        counts.append(counted(stale, "stale pin"))
+    missing = sum(len(report["missing_sources"]) for report in reports)
+    if missing:
+        counts.append(counted(missing, "missing source"))
+    return counts
+
+
+def reviewed_by(confirmation: ConfirmedBy, code: Code, commit: Code) -> str:
+    """After a squash or a tick the commit's author is not the reviewer, so only a named one is credited."""
+    reviewer = confirmation.get("reviewer")
+    if reviewer:
+        return f"reviewed by {code(reviewer)} in {commit(confirmation['commit'])}"
+    return f"in {commit(confirmation['commit'])}, a commit by {code(confirmation['author'])}"
+
+
+def leftover_note(leftover: LeftoverEntry, code: Code) -> str:
+    return f"the {leftover['side']} still says {code(leftover['value'])}: {code(leftover['text'])}"
+
+
+def ignore_fields_note(fields: Sequence[str], code: Code) -> str:
+    setting, file = code("ignore_fields"), code("hooks.yml")
+    return f"Only {_names(fields, code)} changed. If that never needs a review, add it to {setting} in {file}."
+
+
+def pin_notes(pins: Iterable[PinEntry], code: Code) -> Iterator[str]:
     behind: Counter[str] = Counter()
-    for pin in (*report["missing_sources"], *report["stale_pins"]):
+    for pin in pins:
         name, source = code(pin["requirement_id"]), code(pin["source_locator"])
+        text_changed = pin.get("text_changed")
         if pin["moved_to"]:
             yield f"{name}: its node moved from {source} to {code(pin['moved_to'])}"
-        elif pin["rule"] == "missing-source":
+        elif pin["head_revision"] is None:
             yield f"{name}: its source {source} does not exist"
-        elif pin["rule"] == "pin-behind":
-            behind[source] += 1
+        elif text_changed is False:
+            if is_pressing(pin) or pin.get("source_touched", True):
+                behind[source] += 1
         else:
-            what = "changed after it was pinned" if pin["rule"] == "stale-pin" else "is pinned to a missing blob"
-            pinned, now = (code(abbreviated(pin[key])) for key in ("pinned_revision", "head_revision"))
+            what = "changed after it was pinned" if text_changed else "cannot be compared with the pinned text"
+            pinned, now = code(abbreviated(pin["pinned_revision"])), code(abbreviated(pin["head_revision"]))
             yield f"{name}: its text in {source} {what} (pinned {pinned}, now {now})"
     for source, count in sorted(behind.items()):
         yield f"{source}: {counted(count, 'pin')} behind with no change to the pinned text, so nothing to do"
 
 
-def trailer_notes(report: Report, code: Code, commit: Code) -> Iterator[str]:
-    for what, key in (("Rejected", "rejected_trailers"), ("Not counted", "uncounted_trailers")):
-        for each in report[key]:
-            yield f"{what} in {commit(each['commit'])}: {code(each['line'])}: {code(each['reason'])}"
-    for each in report["void_trailers"]:
-        own = each["voided_by"] == each["commit"]
-        why = "its seal was made for other text" if own else f"a side changed in {commit(each['voided_by'])}"
-        yield f"Void in {commit(each['commit'])}: {_pair(each, code)}: {why}"
-    for each in report["other_confirmations"]:
-        yield f"Confirmed in {commit(each['commit'])}, with no change in this range: {_pair(each, code)}"
-
-
-def other_notes(report: Report, code: Code, commit: Code) -> Iterator[str]:
-    for change in ("added", "modified", "removed"):
-        if ids := [each["feature_id"] for each in report["changed_features"] if each["change"] == change]:
-            yield f"Features {change}: {_names(ids, code)}"
-    for each in report["removed_requirements"]:
-        cases = f"; its cases were {_names(each['case_ids'], code)}" if each["case_ids"] else ""
-        yield f"Requirement removed: {code(each['requirement_id'])}{cases}"
-    for each in report["removed_cases"]:
-        tested = f"; it tested {_names(each['requirement_ids'], code)}" if each["requirement_ids"] else ""
-        yield f"Case removed: {code(each['case_id'])}{tested}"
-    for what in ("added", "removed"):
-        yield from (f"Link {what}: {_pair(each, code)}" for each in report[f"{what}_links"])
-    for heading, key, field in (
-        ("Changed, with no test case", "requirements_without_case", "requirement_id"),
-        ("Lost the last test case", "requirements_that_lost_last_case", "requirement_id"),
-        ("Changed, with no requirement", "cases_without_requirement", "case_id"),
-        ("Formatting only", "formatting_only", "requirement_id"),
-    ):
-        if report[key]:
-            yield f"{heading}: {_names((each[field] for each in report[key]), code)}"
-    if report["sources_without_change"]:
-        yield f"Source changed, but no tracked text in it: {_names(report['sources_without_change'], code)}"
-    if report["dangling_links"]:
-        yield f"Linked, but no requirement's UID, so those pairs are not here: {_names(report['dangling_links'], code)}"
-    if report["removed_projects"]:
-        yield f"Project removed or moved, so its pairs were not compared: {_names(report['removed_projects'], code)}"
-    for each in report["renames"]:
-        if each["from_id"] != each["to_id"]:
-            yield f"Renamed {each['kind']}: {code(each['from_id'])} to {code(each['to_id'])}"
+def trailer_notes(report: ImpactReport, code: Code, commit: Code) -> Iterator[str]:
+    for what, trailers in (("Rejected", report["rejected_trailers"]), ("Not counted", report["uncounted_trailers"])):
+        for refused in trailers:
+            yield f"{what} in {commit(refused['commit'])}: {code(refused['line'])}: {code(refused['reason'])}"
+    for void in report["void_trailers"]:
+        if void["voided_by"] == void["commit"]:
+            why = "its seal was made for other text"
         else:
-            places = f"from {code(each['from_path'])} to {code(each['to_path'])}"
-            yield f"Moved {each['kind']}: {code(each['to_id'])} {places}"
-    for each in report["unreadable_files"]:
-        yield f"Unreadable in {commit(each['commit'])}, so counted as absent there: {code(each['path'])}"
+            why = f"a side changed in {commit(void['voided_by'])}"
+        yield f"Void in {commit(void['commit'])}: {code(void['requirement_id'])} and {code(void['case_id'])}: {why}"
+    for other in report["other_confirmations"]:
+        pair = f"{code(other['requirement_id'])} and {code(other['case_id'])}"
+        yield f"Confirmed in {commit(other['commit'])}, with no change in this range: {pair}"
+
+
+def other_notes(report: ImpactReport, code: Code, commit: Code) -> Iterator[str]:
+    for change in ("added", "modified", "removed"):
+        features = [each["feature_id"] for each in report["changed_features"] if each["change"] == change]
+        if features:
+            yield f"Features {change}: {_names(features, code)}"
+    for requirement in report["removed_requirements"]:
+        cases = f"; its cases were {_names(requirement['case_ids'], code)}" if requirement["case_ids"] else ""
+        yield f"Requirement removed: {code(requirement['requirement_id'])}{cases}"
+    for case in report["removed_cases"]:
+        tested = f"; it tested {_names(case['requirement_ids'], code)}" if case["requirement_ids"] else ""
+        yield f"Case removed: {code(case['case_id'])}{tested}"
+    for what, links in (("added", report["added_links"]), ("removed", report["removed_links"])):
+        for link in links:
+            yield f"Link {what}: {code(link['requirement_id'])} and {code(link['case_id'])}"
+    for heading, names in _name_lists(report).items():
+        if names:
+            yield f"{heading}: {_names(names, code)}"
+    for rename in report["renames"]:
+        if rename["from_id"] != rename["to_id"]:
+            yield f"Renamed {rename['kind']}: {code(rename['from_id'])} to {code(rename['to_id'])}"
+        else:
+            places = f"from {code(rename['from_path'])} to {code(rename['to_path'])}"
+            yield f"Moved {rename['kind']}: {code(rename['to_id'])} {places}"
+    for file in report["unreadable_files"]:
+        yield f"Unreadable in {commit(file['commit'])}, so counted as absent there: {code(file['path'])}"
     if report["config_changed"]:
         yield f"The range changes {code('hooks.yml')}, and is judged by its new version"
 
 
-def _pair(record: Report, code: Code) -> str:
-    return f"{code(record['requirement_id'])} and {code(record['case_id'])}"
+def _name_lists(report: ImpactReport) -> dict[str, list[str]]:
+    return {
+        "Changed, with no test case": [each["requirement_id"] for each in report["requirements_without_case"]],
+        "Lost the last test case": [each["requirement_id"] for each in report["requirements_that_lost_last_case"]],
+        "Changed, with no requirement": [each["case_id"] for each in report["cases_without_requirement"]],
+        "Formatting only": [each["requirement_id"] for each in report["formatting_only"]],
+        "Source changed, but no tracked text in it": report["sources_without_change"],
+        "Linked, but no requirement's UID, so those pairs are not here": report["dangling_links"],
+        "Project removed or moved, so its pairs were not compared": report["removed_projects"],
+    }
 
 
 def _names(names: Iterable[str], code: Code) -> str:

@@ -1,0 +1,100 @@
+"""Finds where two texts differ, and shortens long ones around those places."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from markharness_hooks import limits
+from markharness_hooks.text import shared_start
+
+# Latin words whole; any other character alone, because Japanese and Chinese put no spaces between words.
+_WORD = re.compile(r"[0-9A-Za-z\u00c0-\u052f]+|\s+|.")
+_LONGEST_UNSHORTENED = 4000
+_CONTEXT_CHARACTERS = 120
+
+
+class Run(NamedTuple):
+    """A stretch of the old sequence, and the stretch of the new one that took its place. Either may be empty."""
+
+    old: slice
+    new: slice
+
+
+class ShortenedChange(NamedTuple):
+    before: str
+    after: str
+    is_cut: bool  # Whether some of the change itself is left out, and not only unchanged text.
+
+
+def words_of(text: str) -> list[str]:
+    """Joined, they give the text back."""
+    return _WORD.findall(text)
+
+
+def differing_runs(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[Run]:
+    old_start = new_start = 0
+    for old, new in _matching_positions(before, after):
+        if old > old_start or new > new_start:
+            yield Run(slice(old_start, old), slice(new_start, new))
+        old_start, new_start = old + 1, new + 1
+    if old_start < len(before) or new_start < len(after):
+        yield Run(slice(old_start, len(before)), slice(new_start, len(after)))
+
+
+def shortened_change(before: str, after: str) -> ShortenedChange:
+    """Long texts lose what they have in common first. Whatever is left out is marked in its place."""
+    if max(len(before), len(after)) <= _LONGEST_UNSHORTENED:
+        return ShortenedChange(before, after, False)
+    old_words, new_words = words_of(before), words_of(after)
+    old_text = new_text = ""
+    end = 0
+    for run in differing_runs(old_words, new_words):
+        unchanged = _without_middle("".join(new_words[end : run.new.start]))
+        old_text += unchanged + "".join(old_words[run.old])
+        new_text += unchanged + "".join(new_words[run.new])
+        if max(len(old_text), len(new_text)) > limits.SHOWN_TEXT_CHARACTERS:
+            return ShortenedChange(_start_of(old_text), _start_of(new_text), True)
+        end = run.new.stop
+    unchanged = _without_middle("".join(new_words[end:]))
+    return ShortenedChange(old_text + unchanged, new_text + unchanged, False)
+
+
+def _without_middle(unchanged: str) -> str:
+    left_out = len(unchanged) - 2 * _CONTEXT_CHARACTERS
+    if left_out < _CONTEXT_CHARACTERS:
+        return unchanged
+    start, end = unchanged[:_CONTEXT_CHARACTERS], unchanged[-_CONTEXT_CHARACTERS:]
+    return f"{start}\n[{left_out:,} unchanged characters left out]\n{end}"
+
+
+def _start_of(text: str) -> str:
+    return f"{text[: limits.SHOWN_TEXT_CHARACTERS]}\n[the rest is left out]" if text else ""
+
+
+def _matching_positions(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    start = shared_start(before, after)
+    tail = shared_start(before[start:][::-1], after[start:][::-1])
+    old_end, new_end = len(before) - tail, len(after) - tail
+    yield from zip(range(start), range(start), strict=True)
+    # An item that only one side has matches nothing. Without those, most edits leave nothing to align.
+    numbers = {item: number for number, item in enumerate(set(before[start:old_end]) & set(after[start:new_end]))}
+    old_positions = [position for position in range(start, old_end) if before[position] in numbers]
+    new_positions = [position for position in range(start, new_end) if after[position] in numbers]
+    old_items = [numbers[before[position]] for position in old_positions]
+    new_items = [numbers[after[position]] for position in new_positions]
+    for old, new, length in _matching_blocks(old_items, new_items):
+        yield from zip(old_positions[old : old + length], new_positions[new : new + length], strict=True)
+    yield from zip(range(old_end, len(before)), range(new_end, len(after)), strict=True)
+
+
+def _matching_blocks(before: list[int], after: list[int]) -> list[tuple[int, int, int]]:
+    """Each block's start in both lists, and its length."""
+    if before == after:
+        return [(0, 0, len(before))]
+    if len(before) + len(after) > limits.ALIGNED_ITEMS:
+        return []
+    from rapidfuzz.distance import Levenshtein
+
+    # With a low hint, the work grows with the number of edits instead of with the square of the length.
+    blocks = Levenshtein.opcodes(before, after, score_hint=64).as_matching_blocks()
+    return [(block.a, block.b, block.size) for block in blocks]

@@ -1,0 +1,153 @@
+"""The heart of the Change Impact report: each requirement with its pairs, and what is needed to judge them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from markharness_hooks import limits
+from markharness_hooks.analysis.alignment import Pair, Side, State
+from markharness_hooks.analysis.assessment import Assessment
+from markharness_hooks.analysis.confirmations import Confirmation
+from markharness_hooks.analysis.leftovers import LeftoverFinder
+from markharness_hooks.analysis.seals import suggested_line
+from markharness_hooks.analysis.wording import ignorable_fields, requirement_differences, unchanged_wording
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.payloads.common import CaseName, RequirementName
+from markharness_hooks.model.payloads.impact import ChangeKind, ConfirmedBy, ImpactPair, ImpactRequirement, ShownText
+from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.project.snapshot import Snapshot
+
+
+def requirement_entries(assessment: Assessment, cross_references: bool, review_aids: bool) -> list[ImpactRequirement]:
+    """`cross_references` are features and case UIDs. `review_aids` are the trailers, unchanged texts and leftovers."""
+    alignment = assessment.alignment
+    project = alignment.project
+    requirements = [*alignment.changed_requirements, *(pair.requirement for pair in alignment.pairs)]
+    if cross_references:
+        changed_features = [each.feature for each in assessment.structure.changed_features if each.change.after]
+        requirements += project.knowledge.requirements_of_features(changed_features)
+    requirements = sorted({each.address: each for each in requirements}.values(), key=lambda each: each.id)
+    features = project.features_of(requirements) if cross_references else {}
+
+    pairs: dict[str, list[ImpactPair]] = defaultdict(list)
+    finder = LeftoverFinder(project)
+    for pair in alignment.pairs:
+        entry = _pair(pair, cross_references)
+        if review_aids and pair.state is not State.CONFIRMED:
+            _add_review_aids(entry, pair, project, finder)
+        pairs[pair.requirement.address].append(entry)
+
+    entries = []
+    for requirement in requirements:
+        change = alignment.requirement_change(requirement)
+        cases = sorted(pairs[requirement.address], key=lambda case: "leftovers" not in case)
+        feature_ids = [feature.id for feature in features.get(requirement.address, ())]
+        entries.append(_requirement(project, requirement, change, feature_ids, cases))
+    return entries
+
+
+def requirement_name(requirement: Requirement) -> RequirementName:
+    return {"requirement_id": requirement.id, "requirement_uid": requirement.uid}
+
+
+def case_name(case: Case) -> CaseName:
+    return {"case_id": case.id, "case_uid": case.uid}
+
+
+def change_kind(change: Side[Requirement] | Side[Case]) -> ChangeKind:
+    return "added" if change.is_new else "modified"
+
+
+def confirmed_by(confirmation: Confirmation) -> ConfirmedBy:
+    return {
+        "commit": confirmation.commit.id,
+        "author": confirmation.commit.author,
+        "sealed": confirmation.trailer.seal is not None,
+        "reviewer": confirmation.trailer.reviewer,
+    }
+
+
+def _requirement(
+    project: Snapshot,
+    requirement: Requirement,
+    change: Side[Requirement] | None,
+    feature_ids: list[str],
+    cases: list[ImpactPair],
+) -> ImpactRequirement:
+    entry: ImpactRequirement = {
+        "requirement_id": requirement.id,
+        "requirement_uid": requirement.uid,
+        "source": requirement.source,
+        "spec_changed": change is not None,
+        "feature_ids": feature_ids,
+        "cases": cases,
+        "label": requirement.title,
+        "path": requirement.path,
+        "change": change_kind(change) if change else None,
+        "differences": requirement_differences(project, requirement, change) if change else [],
+        "source_text": None,
+        "tracked": requirement.is_tracked,
+    }
+    source = requirement.source_place
+    if source:
+        entry["source_text"] = {"path": source.path, "line": source.line, "whole_file_reason": source.whole_file_reason}
+    if requirement.known_as:
+        entry["known_as"] = requirement.known_as
+    if change and change.text_from:
+        entry["text_from"] = change.text_from.id
+    if any("text" in case for case in cases):
+        entry["text"] = _shown(unchanged_wording(project, requirement, change))
+        fields = ignorable_fields(requirement, change) if change else []
+        if fields:
+            entry["ignorable_fields"] = fields
+    return entry
+
+
+def _pair(pair: Pair, with_uid: bool) -> ImpactPair:
+    case = pair.case
+    entry: ImpactPair = {
+        "case_id": case.id,
+        "case_uid": case.uid if with_uid else None,
+        "case_changed": pair.case_change is not None,
+        "status": pair.state.value,
+        "label": case.title,
+        "path": case.path,
+        "feature_id": case.feature_id or "",
+        "confirmed_by": None,
+        "voided_by": None,
+        "trailer": None,
+        "tracked": case.is_tracked,
+    }
+    if pair.confirmed_by:
+        entry["confirmed_by"] = confirmed_by(pair.confirmed_by)
+    elif pair.last_void and pair.last_void.voided_by:
+        entry["voided_by"] = pair.last_void.voided_by.id
+    if case.line:
+        entry["line"] = case.line
+    if case.whole_file_reason:
+        entry["whole_file_reason"] = case.whole_file_reason
+    if pair.is_minor:
+        entry["advisory"] = True
+    return entry
+
+
+def _add_review_aids(entry: ImpactPair, pair: Pair, project: Snapshot, finder: LeftoverFinder) -> None:
+    entry["trailer"] = suggested_line(project, pair.requirement, pair.case)
+    lines = [line.text if line.kind == "code" else f"{line.kind}: {line.text}" for line in pair.case.lines]
+    entry["text"] = _shown(lines)
+    leftovers = finder.of(pair)
+    if leftovers:
+        entry["leftovers"] = [
+            {"value": each.value, "side": each.side, "text": each.text, "path": each.path, "line": each.line}
+            for each in leftovers
+        ]
+
+
+def _shown(lines: Iterable[str]) -> ShownText:
+    kept: list[str] = []
+    room = limits.SHOWN_TEXT_CHARACTERS
+    for line in lines:
+        if len(line) > room:
+            return {"lines": [*kept, line[:room]], "cut": True}
+        kept.append(line)
+        room = max(0, room - len(line) - 1)
+    return {"lines": kept, "cut": False}

@@ -1,0 +1,178 @@
+"""Values that an edit took out of one side of a pair, and that the other side still has. A hint, never a verdict."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from markharness_hooks import limits
+from markharness_hooks.analysis.alignment import Pair, Side
+from markharness_hooks.analysis.wording import BOOKKEEPING_FIELDS, compared_wording
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.text import collapsed
+
+# Not the digits of an id (`REQ-30`, `utf8`) or of an index (`[0]`). A unit may follow (`30s`).
+_NUMBER = re.compile(r"(?<![A-Za-z\d_.])(?<![A-Za-z][-\[])\d+(?:[,_]\d{3}(?!\d))*(?:\.\d+)*")
+_QUOTED = re.compile(
+    r"""(?<![A-Za-z\d])(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`)(?![A-Za-z\d])|“([^“”\n]+)”|「([^「」\n]+)」"""
+)
+# With an underscore, with a capital after a small letter, or a command-line flag.
+_CODE_NAME = re.compile(r"(?<![\w-])(?:[A-Za-z]\w*[A-Za-z\d]|--[a-z][a-z\d-]+)", re.ASCII)
+_SIGN_OF_CODE = re.compile("_|[a-z][A-Z]|^--")
+_LIST_NUMBER = re.compile(r"(?m)^\s*\d+[.)]\s")
+_LONGEST_VALUE = 80
+_MOST_VALUES = 50
+_MOST_PER_PAIR = 3
+_MOST_LOCATED = 200
+_EXCERPT_MARGIN = 50
+
+
+class Leftover(NamedTuple):
+    value: str
+    side: Literal["requirement", "case"]  # The one that still has it.
+    text: str
+    path: str
+    line: int | None
+
+
+def leftovers_of(project: Snapshot, pair: Pair) -> list[Leftover]:
+    return LeftoverFinder(project).of(pair)
+
+
+class LeftoverFinder:
+    """Looks at each changed requirement or case once, however many pairs it is in."""
+
+    def __init__(self, project: Snapshot) -> None:
+        self._project = project
+        self._removed: dict[str, list[str]] = {}
+        self._located = 0
+
+    def of(self, pair: Pair) -> list[Leftover]:
+        requirement, case = pair.requirement, pair.case
+        found: list[Leftover] = []
+        if pair.requirement_change:
+            values = self._removed_from_requirement(requirement, pair.requirement_change)
+            found += self._in_case(values, case) if values else []
+        if pair.case_change:
+            values = self._removed_from_case(case, pair.case_change)
+            found += self._in_requirement(values, requirement) if values else []
+        return found[:_MOST_PER_PAIR]
+
+    def _removed_from_requirement(self, requirement: Requirement, change: Side[Requirement]) -> list[str]:
+        if change.before and requirement.address not in self._removed:
+            fields = compared_wording(self._project, requirement, change)
+            fields = [each for each in fields if each.field not in BOOKKEEPING_FIELDS]
+            before, after = "\n".join(each.before for each in fields), "\n".join(each.after for each in fields)
+            self._removed[requirement.address] = _removed_values(before, after)
+        return self._removed.get(requirement.address, [])
+
+    def _removed_from_case(self, case: Case, change: Side[Case]) -> list[str]:
+        if change.before and case.address not in self._removed:
+            before = "\n".join(line.text for line in change.before.lines)
+            self._removed[case.address] = _removed_values(before, "\n".join(line.text for line in case.lines))
+        return self._removed.get(case.address, [])
+
+    def _in_case(self, values: Sequence[str], case: Case) -> Iterator[Leftover]:
+        lines = case.lines
+        for value, number, text in _mentions(values, [line.text for line in lines]):
+            path, line = case.path, lines[number].line
+            if line is None:
+                path, line = self._locate(value, text, case.paths, 1)
+            yield Leftover(value, "case", _excerpt(value, text), path, line)
+
+    def _in_requirement(self, values: Sequence[str], requirement: Requirement) -> Iterator[Leftover]:
+        fields = compared_wording(self._project, requirement, None)
+        source = requirement.source_place
+        for value, _, text in _mentions(
+            values, [each.after for each in fields if each.field not in BOOKKEEPING_FIELDS]
+        ):
+            if source and source.path:
+                path, line = self._locate(value, text, [source.path], source.line or 1)
+            else:
+                path, line = self._locate(value, text, [requirement.path], 1)
+            yield Leftover(value, "requirement", _excerpt(value, text), path, line)
+
+    def _locate(self, value: str, text: str, paths: Sequence[str], first_line: int) -> tuple[str, int | None]:
+        """Parsed text keeps no line numbers, so the file is searched for the line that is most like it."""
+        self._located += 1
+        if self._located > _MOST_LOCATED:
+            return paths[0], None
+        words = set(text.split())
+        best_score, best_path, best_line = -1, paths[0], None
+        for path in paths:
+            for number, line in enumerate(self._lines_of(path)[first_line - 1 :], first_line):
+                if not _position(value, line):
+                    continue
+                if text in line:
+                    return path, number
+                score = len(words.intersection(line.split()))
+                if score > best_score:
+                    best_score, best_path, best_line = score, path, number
+        return best_path, best_line
+
+    def _lines_of(self, path: str) -> list[str]:
+        files = self._project.files
+        entry = files.entry(path)
+        if entry is None:
+            return []
+        [data] = files.repository.objects.read_each([entry.oid], limits.SOURCE_BYTES)
+        return (data or b"").decode("utf-8-sig", "replace").split("\n")
+
+
+@lru_cache(16)  # Many requirements can share one whole file.
+def _removed_values(before: str, after: str) -> list[str]:
+    kept_lines = set(after.split("\n"))
+    edited = "\n".join(line for line in before.split("\n") if line not in kept_lines)
+    after = collapsed(_LIST_NUMBER.sub("", after))
+    candidates = dict.fromkeys(_values(_LIST_NUMBER.sub("", edited)))
+    kept_values = set(_values(after)) if len(candidates) > _MOST_VALUES else set()
+    unseen = [value for value in candidates if value not in kept_values and len(value) <= _LONGEST_VALUE]
+    return [value for value in unseen[:_MOST_VALUES] if not _position(value, after)]
+
+
+def _values(text: str) -> Iterator[str]:
+    yield from _NUMBER.findall(text)
+    for groups in _QUOTED.findall(text):
+        quoted = collapsed("".join(groups))
+        if len(quoted) > 1:
+            yield quoted
+    yield from filter(_SIGN_OF_CODE.search, _CODE_NAME.findall(text))
+
+
+def _mentions(values: Iterable[str], texts: Sequence[str]) -> Iterator[tuple[str, int, str]]:
+    """For each value the first line that has it, with the number of the text that the line is in."""
+    lines = [(number, line.strip()) for number, text in enumerate(texts) for line in text.split("\n")]
+    reported = set()
+    for value in values:
+        for number, line in lines:
+            if _position(value, _LIST_NUMBER.sub("", line)):
+                if line not in reported:
+                    yield value, number, line
+                reported.add(line)
+                break
+
+
+def _position(value: str, text: str) -> range | None:
+    """Where the value stands whole: `30` is not in `300`, and `1,000` is in `1000`."""
+    matches: Iterator[re.Match[str]]
+    if _NUMBER.fullmatch(value):
+        digits = _digits(value)
+        matches = (found for found in _NUMBER.finditer(text) if _digits(found[0]) == digits)
+    elif value in text:
+        matches = re.finditer(rf"(?<![A-Za-z\d_]){re.escape(value)}(?![A-Za-z\d_])", text)
+    else:
+        return None
+    found = next(matches, None)
+    return range(*found.span()) if found else None
+
+
+def _digits(number: str) -> str:
+    return number.replace(",", "").replace("_", "")
+
+
+def _excerpt(value: str, line: str) -> str:
+    position = _position(value, line) or range(0)
+    start, end = max(0, position.start - _EXCERPT_MARGIN), position.stop + _EXCERPT_MARGIN
+    return ("..." if start else "") + line[start:end] + ("..." if end < len(line) else "")

@@ -1,0 +1,162 @@
+"""What one rendering of Change Impact in Markdown has room for, and what it has shown so far."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from markharness_hooks.report.impact.notes import change_key, display_name, steps_key
+from markharness_hooks.report.impact.view import CaseView, RequirementView
+from markharness_hooks.report.markdown import code_block
+from markharness_hooks.report.markdown_diff import steps_diff_lines, wording_diff_lines, wrapped
+
+_Item = TypeVar("_Item")
+# Gives the line with which an open pair can be ticked, or "" for none.
+ConfirmBox = Callable[[RequirementView, CaseView], str]
+
+# Two sides of this size still fit in one comment, so that one huge change cannot crowd out everything.
+_MOST_SIDE_BYTES = 24_000
+_MOST_FOLDED_SIDE_BYTES = 2_000
+_FOLDED_LIST_SHARE = 8
+_FIRST_LENGTH = 128
+_FULL_ENOUGH = 0.92
+
+
+class Excerpt(NamedTuple):
+    """One side's change or text. If the same is shown further up, `same_as` names its owner and `block` is empty."""
+
+    block: str
+    line_count: int
+    is_cut: bool
+    same_as: str | None = None
+
+
+class Room:
+    """Its methods are template filters. With a `length`, lists are cut to it, and very long texts are cut too."""
+
+    def __init__(self, length: int | None = None) -> None:
+        self.confirm_box: ConfirmBox | None = None
+        self.start_over(length)
+
+    def start_over(self, length: int | None) -> None:
+        self._length = length
+        self.left_out: Counter[str] = Counter()
+        self._excerpts: dict[Hashable, Excerpt] = {}
+        self._whole_sides: set[tuple[str, str, str]] = set()
+        self._trailers_of_shown_pairs: set[str | None] = set()
+
+    def fit(self, items: Sequence[_Item], noun: str, folded: bool = False) -> Sequence[_Item]:
+        """Lists that are `folded` away give way to the open pairs."""
+        length = self._length
+        if folded and length:
+            length //= _FOLDED_LIST_SHARE
+        kept = items[:length]
+        self.left_out[noun] += len(items) - len(kept)
+        return kept
+
+    def fit_trailers(self, trailers: Sequence[str]) -> Sequence[str]:
+        """Those of the pairs that found room."""
+        if self._length is None or not self._trailers_of_shown_pairs:
+            return self.fit(trailers, "trailer")
+        kept = [line for line in trailers if line in self._trailers_of_shown_pairs]
+        self.left_out["trailer"] += len(trailers) - len(kept)
+        return kept
+
+    def requirement_change(self, requirement: RequirementView, folded: bool = False) -> Excerpt | None:
+        differences = requirement["differences"]
+        if not differences:
+            return None
+        is_cut = any(each.get("cut") for each in differences)
+        lines = wording_diff_lines(differences)
+        excerpt = self._once(change_key(differences), display_name(requirement), lines, "diff", is_cut, folded)
+        self._note_shown(requirement["project"], "requirement", requirement["requirement_id"], excerpt)
+        return excerpt
+
+    def requirement_text(self, requirement: RequirementView, folded: bool = False) -> Excerpt | None:
+        """Its wording as far as that did not change."""
+        text = requirement.get("text")
+        if not text or not text["lines"]:
+            return None
+        key = ("wording", *text["lines"])
+        excerpt = self._once(key, display_name(requirement), wrapped(text["lines"]), "text", text["cut"], folded)
+        if not requirement["change"]:
+            self._note_shown(requirement["project"], "requirement", requirement["requirement_id"], excerpt)
+        return excerpt
+
+    def case_excerpt(self, case: CaseView, folded: bool = False) -> Excerpt | None:
+        """Its change, or if it has none, its steps or code."""
+        self._trailers_of_shown_pairs.add(case.get("trailer"))
+        text, differences = case.get("text"), case["differences"]
+        if differences:
+            is_cut = any(each.get("cut") for each in differences)
+            lines = steps_diff_lines(differences, text["lines"] if text and not text["cut"] else ())
+            excerpt = self._once(steps_key(differences), case["case_id"], lines, "diff", is_cut, folded)
+        elif text:
+            key = ("case", case["project"], case["case_id"])
+            excerpt = self._once(key, case["case_id"], wrapped(text["lines"]), "text", text["cut"], folded)
+        else:
+            return None
+        self._note_shown(case["project"], "case", case["case_id"], excerpt)
+        return excerpt
+
+    def box(self, requirement: RequirementView, case: CaseView) -> str:
+        """Nobody may be asked to confirm what they were not shown in full."""
+        project = requirement["project"]
+        sides = {(project, "requirement", requirement["requirement_id"]), (project, "case", case["case_id"])}
+        if self.confirm_box and case["group"] == "open" and sides <= self._whole_sides:
+            return self.confirm_box(requirement, case)
+        return ""
+
+    def _note_shown(self, project: str, side: str, name: str, excerpt: Excerpt) -> None:
+        if not excerpt.is_cut:
+            self._whole_sides.add((project, side, name))
+
+    def _once(
+        self, key: Hashable, owner: str, lines: Iterable[str], language: str, is_cut: bool, folded: bool
+    ) -> Excerpt:
+        if key in self._excerpts:
+            return self._excerpts[key]
+        kept = []
+        room = _MOST_FOLDED_SIDE_BYTES if folded else _MOST_SIDE_BYTES
+        for line in lines:
+            room -= _size(line) + len("\n  ")
+            if room < 0 and self._length is not None:
+                is_cut = True
+                break
+            kept.append(line)
+        self._excerpts[key] = Excerpt("", 0, is_cut, owner)
+        return Excerpt(code_block("\n".join(kept), language), len(kept), is_cut)
+
+
+def fitted(render: Callable[[], str], room: Room, most_bytes: int) -> str | None:
+    """A rendering of nearly the most that fits, or None if not even empty lists do.
+
+    Sizes grow about in step with the lists' length, so each attempt aims at the limit from the two before it.
+    """
+    best = None
+    fitting_length, fitting_size = -1, 0
+    too_long: int | None = None
+    length = _FIRST_LENGTH
+    while True:
+        room.start_over(length)
+        text = render()
+        size = _size(text)
+        estimate = fitting_length + (length - fitting_length) * (most_bytes * 0.98 - fitting_size) / max(
+            size - fitting_size, 1
+        )
+        if size > most_bytes:
+            too_long = length
+        else:
+            best, fitting_length, fitting_size = text, length, size
+            if size > most_bytes * _FULL_ENOUGH or not room.left_out.total():
+                return best
+        if too_long is None:
+            length = max(min(int(estimate), 8 * length), length + length // 32)
+        elif too_long - fitting_length > 1:
+            margin = (too_long - fitting_length + 7) // 8
+            length = max(fitting_length + margin, min(int(estimate), too_long - margin))
+        else:
+            return best
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="backslashreplace"))
