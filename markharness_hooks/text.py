@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 # C0 and C1 controls, line separators, direction overrides and the surrogates of undecodable file names.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _MOST_SPELLINGS_COMPARED = 200
 
 
@@ -12,7 +12,7 @@ def printable(text: str) -> str:
     """One line that a terminal shows as it is, with anything else spelt as an escape."""
     if text.isprintable():
         return text
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def shortened(text: str, most: int = 80) -> str:

@@ -2,24 +2,40 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
-from markharness_hooks.cli.output import flush_output, prepare_streams, report_stop
-from markharness_hooks.cli.parser import parse_arguments
 from markharness_hooks.model.errors import CannotCheck, Stop
+from markharness_hooks.runner.last_run import recall
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else list(argv)
+    try:
+        last_output = recall(words)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    if last_output == "":
+        return 0
+
+    # Only now, because most hooks have ended above, in less time than these imports take.
+    from markharness_hooks.cli.output import flush_output, print_text, report_stop
+    from markharness_hooks.cli.parser import parse_arguments
+
     arguments = None
     try:
-        arguments = parse_arguments(sys.argv[1:] if argv is None else list(argv))
-        code: int = arguments.run(arguments)
+        code = 0
+        if last_output:
+            print_text(last_output)
+        else:
+            arguments = parse_arguments(words)
+            arguments.words = words
+            code = arguments.run(arguments)
         flush_output()
         return code
     except SystemExit as end:  # argparse has printed the help or a usage error.
@@ -39,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return report_stop(CannotCheck(f"internal error: {type(error).__name__}: {error}"[:300], help), arguments)
 
 
-def run() -> NoReturn:
+def run() -> None:
     # A run builds many small objects and drops few. Collecting them, on the way or at exit, only costs time.
     gc.disable()
     code = 1
@@ -53,3 +69,14 @@ def run() -> NoReturn:
         except OSError:
             code = code or _PIPE_CLOSED
     sys.exit(code)
+
+
+def prepare_streams() -> None:
+    """A console that lacks a character gets its escape, not a crash."""
+    for stream in (sys.stdout, sys.stderr):
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        # Python would write the ANSI code page to a pipe there, while Git, pre-commit and CI logs read UTF-8.
+        if sys.platform == "win32" and not stream.isatty() and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8")
+        stream.reconfigure(errors="backslashreplace")

@@ -1,6 +1,5 @@
 """Standard output and standard error: their encoding, their colour, and what stops a command."""
 
-import io
 import os
 import sys
 from argparse import Namespace
@@ -11,17 +10,6 @@ from typing import TextIO
 from markharness_hooks.atomic_write import DISK_HELP
 from markharness_hooks.model.errors import CannotCheck, Stop
 from markharness_hooks.report.style import Style
-
-
-def prepare_streams() -> None:
-    """A console that lacks a character gets its escape, not a crash."""
-    for stream in (sys.stdout, sys.stderr):
-        if not isinstance(stream, io.TextIOWrapper):
-            continue
-        # Python would write the ANSI code page to a pipe there, while Git, pre-commit and CI logs read UTF-8.
-        if sys.platform == "win32" and not stream.isatty() and not os.environ.get("PYTHONIOENCODING"):
-            stream.reconfigure(encoding="utf-8")
-        stream.reconfigure(errors="backslashreplace")
 
 
 def style_for(arguments: Namespace | None, stream: TextIO | None = None) -> Style:

@@ -4,13 +4,12 @@ import os
 import stat
 from collections.abc import Callable, Collection
 
-from markharness_hooks.git.program import output_of
+from markharness_hooks.git.program import DIFF_INDEX, DIFF_STAGED, output_of
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, TreeEntry, Trees, changed_entry
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
-_DIFF_INDEX = ("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty")
 _LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _UNHASHED = "unhashed"
 _UNMERGED = TreeEntry("unmerged", "")
@@ -32,7 +31,7 @@ class Files:
     @classmethod
     def staged(cls, repository: Repository) -> "Files":
         head = cls.at(repository, repository.head)
-        changes = _index_changes(repository.run(*_DIFF_INDEX, "--cached", "--ita-invisible-in-index", head.tree, "--"))
+        changes = _index_changes(repository.run(*DIFF_STAGED, head.tree, "--"))
         return cls(repository, head.trees, head.tree, changes)
 
     @classmethod
@@ -42,7 +41,7 @@ class Files:
         `meanwhile` is given HEAD's files while Git walks the disk, which keeps only one core busy.
         """
         head = cls.at(repository, repository.head)
-        list_changed = (*_DIFF_INDEX, head.tree, "--")
+        list_changed = (*DIFF_INDEX, head.tree, "--")
         answers = repository.attempt_together(list_changed, _LIST_UNTRACKED, meanwhile=lambda: meanwhile(head))
         tracked, untracked = map(output_of, answers)
         changes = _index_changes(tracked)
@@ -65,6 +64,11 @@ class Files:
     def uncommitted_paths(self) -> Collection[str]:
         """May hold files that were only touched."""
         return self._uncommitted.keys()
+
+    @property
+    def staged_entries(self) -> Changes:
+        """For files that come from `staged`. A path with a merge conflict has an entry that no file can have."""
+        return self._uncommitted
 
     def uncommitted_under(self, folder: str) -> Changes:
         return self._hashed_entries([path for path in self._uncommitted if path.startswith(f"{folder}/")])

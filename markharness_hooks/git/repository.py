@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from markharness_hooks.git.objects import ObjectReader
-from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git
+from markharness_hooks.git.program import failure, finished, git_environment, output_of, run_git, start_git
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import collapsed, quoted, shell_quoted
 
@@ -24,7 +24,6 @@ _LAYOUT_OPTIONS = (
 )
 # Git gives these to hooks. They describe the hook's repository, and would beat a change of directory.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-_PATHSPEC_VARIABLES = tuple(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -55,8 +54,7 @@ class Repository:
 
     @classmethod
     def containing(cls, directory: str) -> "Repository":
-        environment = {name: value for name, value in os.environ.items() if name not in _PATHSPEC_VARIABLES}
-        environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_REPLACE_OBJECTS="1", GIT_TERMINAL_PROMPT="0")
+        environment = git_environment()
         inherited = {}
         for name in _PATH_VARIABLES:
             if environment.get(name):

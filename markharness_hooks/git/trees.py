@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from markharness_hooks.git.program import FETCH_HELP
+from markharness_hooks.git.program import DIFF_TREES, FETCH_HELP
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 
@@ -89,8 +89,7 @@ class Trees:
 
     def _diff(self, steps: list[tuple[str, str]]) -> dict[tuple[str, str], Changes]:
         request = "".join(f"{before} {after}\n" for before, after in steps).encode()
-        options = ("--stdin", "-r", "-z", "--no-renames", "--ignore-submodules=none")
-        output = self._repository.run("diff-tree", *options, stdin=request, needs_index=False)
+        output = self._repository.run(*DIFF_TREES, "--stdin", stdin=request, needs_index=False)
         return dict(_parse_diffs(os.fsdecode(output)))
 
 

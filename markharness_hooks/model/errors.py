@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from markharness_hooks.model.findings import Finding
+TYPE_CHECKING = False  # A hook with unchanged inputs imports this module, and has no time for `typing`.
+if TYPE_CHECKING:
+    from markharness_hooks.model.findings import Finding
 
 
 class Stop(Exception):
@@ -10,7 +12,7 @@ class Stop(Exception):
 
     exit_code: int
 
-    def __init__(self, message: str, help: str, findings: Sequence[Finding] = ()) -> None:
+    def __init__(self, message: str, help: str, findings: Sequence["Finding"] = ()) -> None:
         super().__init__(message, help)
         self.findings = findings
         self.message = message

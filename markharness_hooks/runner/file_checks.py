@@ -7,34 +7,56 @@ from markharness_hooks.model.findings import Finding, has_errors, judged
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.discovery import is_project
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.runner import hook_inputs
+from markharness_hooks.runner.last_run import Inputs
 from markharness_hooks.runner.workspace import Workspace
 
 FileCheck = Callable[[Snapshot], Iterable[Finding]]
 
 
-def run_file_check(workspace: Workspace, projects: list[Snapshot], check: FileCheck) -> list[Finding]:
+def validate(workspace: Workspace, projects: list[Snapshot], inputs: Inputs | None = None) -> list[Finding]:
+    """Adds to `inputs` what the findings depend on."""
+    from markharness_hooks.checks.validate.check import check
+
     findings = []
     for project in projects:
-        found = judged(check(project), project.config.rules)
-        if workspace.repository.is_committing and not project.files.is_commit:
-            # A note about a file that the commit leaves alone would be repeated in every commit.
-            staged = project.files.uncommitted_paths
-            found = [each for each in found if each.severity is not Severity.NOTE or each.place.path in staged]
-            found = _excusing_inherited(found, workspace, project, check) if has_errors(found) else found
-        findings += found
+        findings += _judged_for_commit(check(project), workspace, project, check, inputs or Inputs())
+        if inputs:
+            hook_inputs.add_for_validate(inputs, project)
     return findings
 
 
-def validate(workspace: Workspace, projects: list[Snapshot]) -> list[Finding]:
-    from markharness_hooks.checks.validate.check import check
+def pins(workspace: Workspace, projects: list[Snapshot], inputs: Inputs | None = None) -> list[Finding]:
+    """Adds to `inputs` what the findings depend on."""
+    from markharness_hooks.checks.pins import PIN_BEHIND, check
 
-    return run_file_check(workspace, projects, check)
+    findings = []
+    for project in projects:
+        found = list(check(project))
+        findings += _judged_for_commit(found, workspace, project, check, inputs or Inputs())
+        if inputs:
+            hook_inputs.add_for_pins(inputs, project, has_old_pins=bool(found))
+            # The other rules look into history, and for a lost node into every document.
+            inputs.are_all_known &= all(finding.rule == PIN_BEHIND.id for finding in found)
+    return findings
 
 
-def pins(workspace: Workspace, projects: list[Snapshot]) -> list[Finding]:
-    from markharness_hooks.checks import pins
-
-    return run_file_check(workspace, projects, pins.check)
+def _judged_for_commit(
+    found: Iterable[Finding], workspace: Workspace, project: Snapshot, check: FileCheck, inputs: Inputs
+) -> list[Finding]:
+    findings = judged(found, project.config.rules)
+    if not workspace.repository.is_committing or project.files.is_commit:
+        return findings
+    # A note about a file that the commit leaves alone would be repeated in every commit.
+    staged = project.files.uncommitted_paths
+    inputs.not_staged.listed.update(
+        each.place.path for each in findings if each.severity is Severity.NOTE and each.place.path
+    )
+    findings = [each for each in findings if each.severity is not Severity.NOTE or each.place.path in staged]
+    if not has_errors(findings):
+        return findings
+    inputs.are_all_known = False
+    return _excusing_inherited(findings, workspace, project, check)
 
 
 def _excusing_inherited(

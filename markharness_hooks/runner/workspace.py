@@ -12,10 +12,9 @@ from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.discovery import is_project, project_roots
 from markharness_hooks.project.snapshot import Library, Snapshot
+from markharness_hooks.runner.last_run import CACHE_FOLDER
 from markharness_hooks.store.cache import Cache
 from markharness_hooks.text import listed, quoted
-
-CACHE_FOLDER = "markharness-hooks"
 
 
 class NoProject(CannotCheck):

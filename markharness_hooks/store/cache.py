@@ -3,16 +3,15 @@
 The cache is disposable: any trouble with it is a miss, never an error.
 """
 
-import json
 import marshal
 import os
-import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from markharness_hooks import limits
+from markharness_hooks.store.fingerprint import code_fingerprint
 
 if TYPE_CHECKING:
     import sqlite3
@@ -27,6 +26,8 @@ def encoded(value: Any) -> bytes:
     try:
         return marshal.dumps(value)
     except ValueError:  # It takes no subclass, such as a named tuple.
+        import json
+
         return marshal.dumps(json.loads(json.dumps(value)))
 
 
@@ -34,7 +35,7 @@ class Cache:
     """Without a folder it remembers for this run only."""
 
     def __init__(self, folder: str | None) -> None:
-        self._path = folder and os.path.join(folder, f"{_code_fingerprint()}.sqlite")
+        self._path = folder and os.path.join(folder, f"{code_fingerprint()}.sqlite")
         self._connection: sqlite3.Connection | None = None
         self._unsaved: dict[str, bytes] = {}
 
@@ -50,7 +51,8 @@ class Cache:
 
     def remembered(self, key: str, compute: Callable[[], Any]) -> Any:
         """Always the value as it is stored, so that a hit and a miss cannot differ."""
-        if (value := self.get(key)) is None:
+        value = self.get(key)
+        if value is None:
             self.put(key, encoded(compute()))
             value = self.get(key)
         return value
@@ -91,7 +93,8 @@ class Cache:
             return
         folder = os.path.dirname(path)
         os.makedirs(folder, exist_ok=True)
-        others = sorted((entry.path for entry in os.scandir(folder)), key=os.path.getmtime, reverse=True)
+        others = [entry.path for entry in os.scandir(folder) if ".sqlite" in entry.name]
+        others.sort(key=os.path.getmtime, reverse=True)
         for stale in others[_VERSIONS_KEPT - 1 :]:
             os.remove(stale)
 
@@ -139,14 +142,3 @@ class Cache:
 
 def _stored_key(key: str) -> bytes:
     return key.encode("utf-8", "surrogatepass")
-
-
-def _code_fingerprint() -> str:
-    """Of every module of the package. Its version number would miss a change between releases."""
-    checksum = zlib.crc32(sys.version.encode())
-    for folder, subfolders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
-        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
-        for module in sorted(name for name in names if name.endswith(".py")):
-            with open(os.path.join(folder, module), "rb", buffering=0) as file:
-                checksum = zlib.crc32(file.read(), checksum)
-    return f"{checksum:08x}"

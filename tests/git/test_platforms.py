@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from markharness_hooks.cli.output import prepare_streams
+from markharness_hooks.cli.main import prepare_streams
 from tests.support.in_process import quickened
 
 

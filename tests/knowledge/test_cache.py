@@ -14,7 +14,7 @@ from fixtures.repo import PROGRAM, Repo
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge import record_reader
 from markharness_hooks.git import objects, trees
-from markharness_hooks.store import cache, parallel, section
+from markharness_hooks.store import fingerprint, parallel, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
 from tests.support.shop import A, R, change_case, change_requirement, trailer
@@ -179,15 +179,25 @@ def test_a_kill_while_the_cache_is_being_written(edited):
 
 
 def test_an_edit_of_any_module_gives_the_cache_a_new_name(tmp_path):
-    package = Path(cache.__file__).parents[1]
+    package = Path(fingerprint.__file__).parents[1]
     modules = [tmp_path / module.relative_to(package) for module in package.rglob("*.py")]
     modules.append(tmp_path / "later" / "nested" / "module.py")
     for module in modules:
         module.parent.mkdir(parents=True, exist_ok=True)
         module.touch()
-    with mock.patch.object(cache, "__file__", str(tmp_path / "store" / "cache.py")):
-        fingerprints = {cache._code_fingerprint()}
-        for module in modules:
-            module.write_bytes(b"# An edit\n")
-            fingerprints.add(cache._code_fingerprint())
+    afresh = fingerprint.code_fingerprint.__wrapped__
+    fingerprints = {afresh(str(tmp_path))}
+    for module in modules:
+        module.write_bytes(b"# An edit\n")
+        fingerprints.add(afresh(str(tmp_path)))
     assert len(fingerprints) == len(modules) + 1
+
+
+def test_a_new_version_of_a_parser_gives_the_cache_a_new_name(tmp_path, monkeypatch):
+    afresh = fingerprint.code_fingerprint.__wrapped__
+    before = afresh()
+    (tmp_path / "site-packages" / "requests-9.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    assert afresh() == before
+    (tmp_path / "site-packages" / "tree_sitter_go-9.0.dist-info").mkdir()
+    assert afresh() != before

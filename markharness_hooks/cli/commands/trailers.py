@@ -6,9 +6,12 @@ Without a message file, check the trailers of a range.
 from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.cli.options import add_check_options, add_range_options, workspace_of
+from markharness_hooks.cli.remembering import inputs_to_collect, remember_verdict
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.verdict import Verdict
+from markharness_hooks.runner.hook_inputs import add_for_message
+from markharness_hooks.runner.last_run import is_plain_message
 from markharness_hooks.runner.workspace import Workspace
 
 EXAMPLE = "markharness-hooks trailers .git/COMMIT_EDITMSG\nmarkharness-hooks trailers --base origin/main"
@@ -27,10 +30,22 @@ def run(arguments: Namespace) -> int:
         raise CannotCheck("a message file and a range exclude each other", "leave out `--base` and `--head`")
     with workspace_of(arguments) as workspace:
         if is_message:
-            from markharness_hooks.runner.message_check import check_message
-
-            return print_verdict(Verdict(check_message(workspace, arguments.message_file)), arguments)
+            return _check_message(workspace, arguments)
         return _check_range(workspace, arguments)
+
+
+def _check_message(workspace: Workspace, arguments: Namespace) -> int:
+    from markharness_hooks.runner.message_check import check_message
+
+    verdict = Verdict(check_message(workspace, arguments.message_file))
+    inputs = inputs_to_collect(arguments, workspace)
+    if inputs and not verdict.findings and arguments.message_file and is_plain_message(arguments.message_file):
+        files = workspace.files(staged=True)
+        inputs.message_file = arguments.message_file
+        for project in workspace.projects(files):
+            add_for_message(inputs, project)
+        remember_verdict(verdict, inputs, files, arguments)
+    return print_verdict(verdict, arguments)
 
 
 def _check_range(workspace: Workspace, arguments: Namespace) -> int:

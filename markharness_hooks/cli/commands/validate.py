@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from markharness_hooks.cli.options import add_check_options, add_file_options, files_of, workspace_of
 from markharness_hooks.cli.output import print_notice
+from markharness_hooks.cli.remembering import inputs_to_collect, remember_verdict
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.verdict import Verdict
@@ -29,7 +30,10 @@ def run(arguments: Namespace) -> int:
     is_fixed = arguments.fix and _fix(arguments)
     with workspace_of(arguments) as workspace:
         files = workspace.working_files() if is_fixed else files_of(arguments, workspace, to_read_whole=True)
-        return max(print_verdict(Verdict(validate(workspace, workspace.projects(files))), arguments), int(is_fixed))
+        inputs = inputs_to_collect(arguments, workspace)
+        verdict = Verdict(validate(workspace, workspace.projects(files), inputs))
+        remember_verdict(verdict, inputs, files, arguments)
+        return max(print_verdict(verdict, arguments), int(is_fixed))
 
 
 def _fix(arguments: Namespace) -> bool:

@@ -1,0 +1,37 @@
+"""What each commit hook reads. A hook whose inputs are unchanged does not run, so these must never name too little."""
+
+import os
+
+from markharness_hooks.formats.knowledge.paths import JOURNAL, in_project
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.runner.last_run import Inputs
+
+# Of every project, also of one that does not exist yet.
+_PROJECT_FILES = r"\.markharness"
+_SETTINGS_AND_REQUIREMENTS = r"\.markharness(?!/(?:knowledge/features|bindings|identity-events|releases)/)"
+
+
+def add_for_validate(inputs: Inputs, project: Snapshot) -> None:
+    inputs.read.patterns.update([_PROJECT_FILES, *_tracked_patterns(project)])
+    inputs.read.listed.update(project.knowledge.source_paths())
+    inputs.absent_files.append(in_project(project.root, JOURNAL))
+
+
+def add_for_pins(inputs: Inputs, project: Snapshot, *, has_old_pins: bool) -> None:
+    inputs.read.patterns.add(_SETTINGS_AND_REQUIREMENTS)
+    inputs.read.listed.update(project.knowledge.source_paths())
+    if has_old_pins:
+        requirements = project.knowledge.external_requirements()
+        inputs.present_objects += {requirement.fields["source_revision"] for requirement in requirements}
+
+
+def add_for_message(inputs: Inputs, project: Snapshot) -> None:
+    """For a message without trailers, of a commit that touches no pair."""
+    inputs.read.patterns.add(_SETTINGS_AND_REQUIREMENTS)
+    inputs.not_staged.patterns.update([_PROJECT_FILES, *_tracked_patterns(project)])
+    inputs.not_staged.listed.update(project.knowledge.source_paths())
+    inputs.absent_files.append(os.path.join(project.files.repository.git_dir, "MERGE_HEAD"))
+
+
+def _tracked_patterns(project: Snapshot) -> list[str]:
+    return [""] if project.config.track else []
