@@ -24,6 +24,8 @@ class FoundTest(NamedTuple):
     digest: str
     # Completes "the whole file is one case because ...". None for a single test.
     whole_file_reason: str | None
+    # The first and last line of each Gherkin background that is part of it.
+    background_lines: tuple[tuple[int, int], ...] = ()
 
 
 class UnreadableTestFile(Exception):

@@ -95,7 +95,8 @@ class CodeReader:
         if test.has_error:
             self._leave_to_the_file(mentions, test)
             return
-        content = [*around.content, *self._content(span, _omitted_in(test))]
+        marks = [label for label in test.labels if self._mentions.between(*label)]
+        content = [*around.content, *self._content(span, _names_in(test), marks)]
         self._placed.update(mentions)
         first_line = self._lines.number_at(span.start)
         last_line = self._lines.number_at(span.end - 1)
@@ -196,18 +197,20 @@ class CodeReader:
             end = token.end
         return end
 
-    def _content(self, span: Span, omitted: Sequence[Span] = ()) -> list[str]:
+    def _content(self, span: Span, names: Sequence[Span] = (), marks: Sequence[Span] = ()) -> list[str]:
         first = bisect_left(self._token_starts, span.start)
         tokens: list[Token] = []
         if first > 0 and self._tokens[first - 1].kind == "newline":
             tokens.append(self._tokens[first - 1])
-        for name in sorted(omitted):
-            tokens += self._tokens[first : bisect_left(self._token_starts, name.start)]
-            tokens.append(Token("word", _NAME, *name))
-            first = bisect_left(self._token_starts, name.end)
+        mark_spans = set(marks)
+        for omitted in sorted([*names, *marks]):
+            tokens += self._tokens[first : bisect_left(self._token_starts, omitted.start)]
+            if omitted not in mark_spans:
+                tokens.append(Token("word", _NAME, *omitted))
+            first = bisect_left(self._token_starts, omitted.end)
         tokens += self._tokens[first : bisect_left(self._token_starts, span.end)]
         return code_content(tokens, self._syntax, self._marks)
 
 
-def _omitted_in(test: Block) -> list[Span]:
-    return [*test.omitted, *(span for subtest in test.children for span in _omitted_in(subtest))]
+def _names_in(test: Block) -> list[Span]:
+    return [*test.omitted, *(span for subtest in test.children for span in _names_in(subtest))]

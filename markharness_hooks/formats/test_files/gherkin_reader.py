@@ -19,7 +19,7 @@ class _Inherited(NamedTuple):
     """What a scenario takes from its feature and rule."""
 
     mentions: tuple[MentionMatch, ...] = ()
-    steps: tuple[_Node, ...] = ()
+    backgrounds: tuple[_Node, ...] = ()
 
 
 def read_scenarios(text: str, lines: Lines, mentions: MentionIndex) -> list[FoundTest]:
@@ -38,7 +38,7 @@ def _unclear(error: ParserError, lines: Lines) -> UnclearCode:
     line = getattr(first, "location", {}).get("line", 1)
     message = re.sub(r"^\(\d+:\d+\): ", "", str(first))
     if message.startswith(("expected", "unexpected")):
-        message = "Gherkin allows no such line there"
+        message = "this line is not allowed there"
     return UnclearCode(lines.start_of(line), message[:1].lower() + message[1:80])
 
 
@@ -61,9 +61,8 @@ class _FeatureReader:
         for child in group["children"]:
             if "background" in child:
                 background = child["background"]
-                inherited = _Inherited(
-                    (*inherited.mentions, *self._mentions_of(background)), (*inherited.steps, *background["steps"])
-                )
+                mentions = (*inherited.mentions, *self._mentions_of(background))
+                inherited = _Inherited(mentions, (*inherited.backgrounds, background))
             elif "rule" in child:
                 yield from self.read(child["rule"], inherited)
             else:
@@ -76,12 +75,15 @@ class _FeatureReader:
             return
         content = [
             self._tags(scenario),
-            _steps([*inherited.steps, *scenario["steps"]]),
+            _steps([step for each in (*inherited.backgrounds, scenario) for step in each["steps"]]),
             [[self._tags(examples), _cells(_example_rows(examples))] for examples in scenario["examples"]],
         ]
         mentions = tuple(dict.fromkeys(match.as_mention(self._lines) for match in matches))
-        first_line = scenario["location"]["line"]
-        yield FoundTest(names, first_line, self._last_line(scenario), mentions, digest_of("gherkin", content), None)
+        backgrounds = tuple(map(self._line_range, inherited.backgrounds))
+        yield FoundTest(names, *self._line_range(scenario), mentions, digest_of("gherkin", content), None, backgrounds)
+
+    def _line_range(self, scenario: _Node) -> tuple[int, int]:
+        return scenario["location"]["line"], self._last_line(scenario)
 
     def _mentions_of(self, scenario: _Node) -> list[MentionMatch]:
         """Those in tags, names, descriptions and comments."""

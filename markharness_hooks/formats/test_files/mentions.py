@@ -187,7 +187,8 @@ def _ids(text: str, key_pattern: str | None) -> Iterator[MentionMatch]:
         if "_" in keys[-1] and not has_prefix:
             # The name of a function or of a mark cannot hold a hyphen.
             keys.append(keys[-1].replace("_", "-"))
-        yield MentionMatch(start, match.end(), tuple(keys), qualifier, is_explicit=has_prefix)
+        is_explicit = has_prefix or text.endswith("req:", 0, start)
+        yield MentionMatch(start, match.end(), tuple(keys), qualifier, is_explicit)
     for match in _USER_STORY.finditer(text):
         yield MentionMatch(*match.span(), (match[0],), _qualifier_before(text, match.start()))
 

@@ -5,7 +5,7 @@ import re
 from markharness_hooks.formats.test_files.content.brackets import Item, item_at
 from markharness_hooks.formats.test_files.content.lexer import INTERPOLATION
 from markharness_hooks.formats.test_files.content.parentheses import follows_a_value
-from markharness_hooks.formats.test_files.content.syntax import GO, JAVASCRIPT, PYTHON, RUBY, RUST, C, Syntax
+from markharness_hooks.formats.test_files.content.syntax import GO, JAVA, JAVASCRIPT, PYTHON, RUBY, RUST, C, Syntax
 
 _DECIMAL = re.compile(r"(?P<whole>[\d_]*)\.(?P<fraction>[\d_]*)(?P<rest>.*)")
 _PLAIN_KEY = re.compile(r'"(?:[A-Za-z_$][\w$]*|0|[1-9]\d*)')
@@ -66,12 +66,21 @@ def _add_string(items: list[Item], index: int, syntax: Syntax, opener: str, kept
     before = item_at(items, index - 1)
     if syntax in (PYTHON, C) and before.kind == "string":
         kept[-1] = kept[-1]._replace(text=kept[-1].text + item.text.partition('"')[2])
+    elif syntax is JAVA and _continues_a_string(items, index):
+        kept.pop()
+        kept[-1] = kept[-1]._replace(text=kept[-1].text + item.text.removeprefix('"'))
     elif syntax is not JAVASCRIPT:
         kept.append(item)
     elif opener == "{" and _is_quoted_key(items, index):
         kept.append(item._replace(kind="word", text=item.text.removeprefix('"')))
     else:
         kept.append(item)
+
+
+def _continues_a_string(items: list[Item], index: int) -> bool:
+    """Java's formatters split a long string into `"a" + "b"`."""
+    is_joined = items[index - 1].text == "+" and item_at(items, index - 2).kind == "string"
+    return is_joined and item_at(items, index + 1).text != "."
 
 
 def _is_quoted_key(items: list[Item], index: int) -> bool:

@@ -1,6 +1,7 @@
 """Takes out the marks: decorators, annotations and attributes that only label a test."""
 
 import re
+from itertools import islice
 
 from markharness_hooks.formats.test_files.content.brackets import (
     Item,
@@ -12,6 +13,7 @@ from markharness_hooks.formats.test_files.content.brackets import (
 from markharness_hooks.formats.test_files.content.syntax import CSHARP, JAVA, JAVASCRIPT, PYTHON, RUST, Syntax
 from markharness_hooks.formats.test_files.mentions import MentionIndex
 
+_MOST_ATTRIBUTES = 20
 _TITLES = frozenset(["DisplayName", "Description", "doc", "allure.title", "allure.description"])
 _TITLE_ARGUMENTS = frozenset(["name", "description", "testName", "DisplayName", "Description", "TestName"])
 _LABEL_ARGUMENTS = frozenset(["groups", "Category", "marks"])
@@ -143,10 +145,10 @@ def _end_of_call(items: list[Item], index: int) -> int:
 
 
 def _starts_a_member(before: list[Item]) -> bool:
-    index = len(before) - 1
-    while item_at(before, index).is_brackets("["):
-        index -= 1
-    return item_at(before, index).text in ("", ";", "{")
+    for item in islice(reversed(before), _MOST_ATTRIBUTES):
+        if not item.is_brackets("["):
+            return item.text in (";", "{")
+    return True
 
 
 def _has_title(call: Item) -> bool:

@@ -12,6 +12,8 @@ UNKNOWN = 98
 ATOM = 99
 
 _ASSIGNMENTS = words("= += -= *= /= //= %= **= &= |= ^= <<= >>= >>>= &&= ||= ??=")
+# In Python, a comma after these ends the value, so a tuple needs its parentheses.
+_BEFORE_ONE_VALUE = words("assert : := if else")
 
 
 class _Operators(NamedTuple):
@@ -48,7 +50,7 @@ _PYTHON = _Operators(
         "await",
     ),
     frozenset(f"{_ARITHMETIC} and or".split()),
-    _ASSIGNMENTS | words(", ; : := -> return assert if elif else while for with del raise from yield except"),
+    _ASSIGNMENTS | words(", ; : := -> return assert if elif else while for with del raise from import yield except"),
     _ASSIGNMENTS | words(", ; : else for async as from !"),
 )
 _JAVASCRIPT = _Operators(
@@ -101,9 +103,11 @@ def without_redundant_parentheses(items: list[Item], syntax: Syntax, is_brackete
         if inside == TUPLE:
             is_statement_level = not is_bracketed or before.text == "for"
             is_alone = left == right == BOUNDARY and "," not in (before.text, item_at(items, index + 1).text)
-            is_redundant = syntax is PYTHON and is_statement_level and is_alone and before.text != "assert"
+            is_redundant = syntax is PYTHON and is_statement_level and is_alone and before.text not in _BEFORE_ONE_VALUE
         elif before.text == "=>" and item.inner[0].is_brackets("{"):
-            is_redundant = False
+            is_redundant = False  # an object, which would become a block
+        elif before.text == "new" and any(each.is_brackets("(") for each in item.inner):
+            is_redundant = False  # the arguments of a call, which would become those of `new`
         else:
             chains = inside == right and item_at(items, index + 1).text in operators.left_to_right
             is_redundant = inside > left and (inside > right or chains)

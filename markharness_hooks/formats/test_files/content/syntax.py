@@ -118,7 +118,8 @@ RUBY = Syntax(
 
 _OPERATOR = r"\.\.\.|\*\*=?|>>>?=?|<<=?|[=!]==?|&&=?|\|\|=?|\?\?=?|\?\.(?!\d)|\+\+|--|=>|->|::|[-+*/%&|^<>:]="
 _DECIMAL = r"\d(?:[eE][-+]\d|\w|'(?=\w))*"
-_NUMBER = rf"0[xX](?:\w|'(?=\w))*|{_DECIMAL}(?:\.{_DECIMAL}|\.(?![.\w]))?|(?<![\w.)\]?])\.{_DECIMAL}"
+_FRACTION = rf"\.(?:{_DECIMAL}|[eE][-+]?\d+[jJ]?\b|[jJ]\b|(?![.\w]))"
+_NUMBER = rf"0[xX](?:\w|'(?=\w))*|{_DECIMAL}(?:{_FRACTION})?|(?<![\w.)\]?])\.{_DECIMAL}"
 
 
 def token_pattern(syntax: Syntax) -> re.Pattern[str]:

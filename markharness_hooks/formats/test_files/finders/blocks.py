@@ -13,8 +13,10 @@ class Block(NamedTuple):
     name: str
     # From the first decorator or attribute to the last bracket.
     span: Span
-    # Of a test: its name and labels, which are not content.
+    # Of a test: its name, which is not content.
     omitted: Sequence[Span] = ()
+    # Of a test: arguments that are marks if they hold a mention, each with the comma before it.
+    labels: Sequence[Span] = ()
     # Of a group: where its own mentions stand. That is all before its body, and its docstring.
     heading: Sequence[Span] = ()
     # Of a group: decorators and parameter tables, which are content of every test inside.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from markharness_hooks.formats.test_files.finders.blocks import Block
@@ -170,11 +171,9 @@ def _ruby(node: Node, text: str) -> Block | None:
     arguments = _arguments(node)
     if not arguments:
         return Block(True, text_of(body, text).strip("{}"), span_of(node)) if is_test else None
-    block = _titled_block(is_test, node, arguments[0], body, text)
-    if re.search(r"\b(?:skip|pending)\b", text[arguments[0].end_byte : body.start_byte]):
-        return block
-    # RSpec's metadata labels an example.
-    return block._replace(omitted=[Span(arguments[0].start_byte, arguments[-1].end_byte)])
+    metadata = [Span(before.end_byte, argument.end_byte) for before, argument in pairwise(arguments)]
+    labels = [span for span in metadata if not re.search(r"\b(?:skip|pending)\b", text[span.start : span.end])]
+    return _titled_block(is_test, node, arguments[0], body, text)._replace(labels=labels)
 
 
 _CLASS_NODES = ("method_declaration", "class_declaration", "record_declaration", "interface_declaration")

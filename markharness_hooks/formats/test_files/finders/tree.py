@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
@@ -17,6 +18,7 @@ from markharness_hooks.formats.test_files.source import Span
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
+_CHUNK_BYTES = 1024
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -32,7 +34,7 @@ class Grammar(NamedTuple):
     def find_blocks(self, text: str, tokens: list[Token]) -> list[Block]:
         # A letter stands in for each character outside ASCII, so that tree-sitter's byte offsets are offsets in `text`.
         stand_in = _NOT_ASCII.sub(lambda match: " " if match[0].isspace() else "x", text).encode()
-        root = _parser(self).parse(stand_in).root_node
+        root = _parse(_parser(self), stand_in)
         _check_comments(root, tokens)
         return list(_blocks_inside(root, text, self, depth=0))
 
@@ -53,15 +55,28 @@ def _parser(grammar: Grammar) -> Parser:
     return tree_sitter.Parser(tree_sitter.Language(load_language()))
 
 
+def _parse(parser: Parser, code: bytes) -> Node:
+    """Recovering from thousands of errors can take tree-sitter hours, so its input ends when the time is up."""
+    deadline = time.process_time() + limits.TEST_PARSE_SECONDS
+
+    def read(offset: int, _point: object) -> bytes:
+        return code[offset : offset + _CHUNK_BYTES] if time.process_time() < deadline else b""
+
+    root = parser.parse(read).root_node
+    if time.process_time() >= deadline:
+        raise UnclearCode(0, f"parsing takes more than {limits.TEST_PARSE_SECONDS} seconds")
+    return root
+
+
 def _check_comments(root: Node, tokens: list[Token]) -> None:
     """Code that the lexer took for a comment could change unseen, so the grammar has to agree."""
     for token in tokens:
-        if token.kind != "comment":
+        if token.kind != "comment" or token.text.startswith(("#region", "#endregion")):
             continue
         node = root.descendant_for_byte_range(token.start, token.start + 1)
         if node is None or node.parent is None:
             continue
-        if not re.search("comment|region|ERROR", f"{node.type} {node.parent.type}"):
+        if not re.search("comment|ERROR", f"{node.type} {node.parent.type}"):
             raise UnclearCode(token.start, "what looks like a comment may be code")
 
 

@@ -1,0 +1,80 @@
+"""Fuzzes the readers of test files. `make fuzz` runs it under atheris.
+
+Any bytes give tests with unique names, the cheap scan knows each of their keys, and line ends make no difference.
+"""
+
+import sys
+
+PATHS = ["t.py", "t.js", "t.tsx", "t.java", "t.go", "t.rs", "t.c", "t.cs", "t.rb", "t.feature", "t.txt"]
+# Input bytes below 128 each pick a piece, so that mutations reach deep into the syntax.
+PIECES = [
+    *["REQ-1", "req:a", "Requirement: a b", "Requirements 1.1-1.3", "r[verify a]", "[utest->req~a~1]", "@relation(A)"],
+    *["def test_a():", "class T", "it(", "describe(", "() =>", "@Test void a()", "func TestA()", "t.Run(", "func()"],
+    *["#[test] fn a()", "mod t", "TEST(", "[Fact] void A()", "it 'a' do", "end", "<<~A", "A", "%w", "@pytest.mark.req"],
+    *[
+        "Feature: f\n",
+        "Rule: r\n",
+        "Background:\n",
+        "Scenario: s\n",
+        "Given a\n",
+        "Examples:\n",
+        "| a |\n",
+        "pytestmark",
+    ],
+    *[
+        '"""',
+        'f"',
+        '$"',
+        'r#"',
+        "${",
+        "#{",
+        "//",
+        "/*",
+        "*/",
+        "\n",
+        "\n",
+        "\n    ",
+        "lambda",
+        "if",
+        "new",
+        "each",
+        "返",
+    ],
+    *"()[]{}(){}'\"`\\/#@,;:=+-|<>. \t1",
+]
+
+
+def check(path, data):
+    from markharness_hooks.formats.test_files.mentions import mentioned_keys
+    from markharness_hooks.formats.test_files.reader import read_tests
+
+    found = read_tests(path, data, None)
+    keys = mentioned_keys(data, None)
+    assert len({test.names for test in found}) == len(found)
+    for test in found:
+        assert test.mentions
+        assert 1 <= test.line <= test.last_line
+        assert bool(test.names) == (test.whole_file_reason is None)
+        assert all(mention.keys and keys.issuperset(mention.keys) for mention in test.mentions)
+    if data.isascii() and b"\r" not in data and b"\0" not in data:
+        assert read_tests(path, data.replace(b"\n", b"\r\n"), None) == found
+
+
+def check_input(data):
+    if not data:
+        return
+    path = PATHS[data[0] % len(PATHS)]
+    check(path, data[1:])
+    check(path, "".join(PIECES[byte % len(PIECES)] if byte < 128 else chr(byte - 128) for byte in data[1:]).encode())
+
+
+if __name__ == "__main__":
+    import atheris
+
+    with atheris.instrument_imports(include=["markharness_hooks"]):
+        import markharness_hooks.formats.test_files.code_reader
+        import markharness_hooks.formats.test_files.gherkin_reader
+        import markharness_hooks.formats.test_files.reader  # noqa: F401
+
+    atheris.Setup(sys.argv, check_input)
+    atheris.Fuzz()
