@@ -5,6 +5,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Literal, NotRequired, Union, get_args, get_origin, is_typeddict
 
+from markharness_hooks.authoring.setup.project_files import project_files
 from markharness_hooks.checks import CHECKS, rules_of
 from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
 from markharness_hooks.formats.knowledge.shapes import ListOf, MapOf, Record
@@ -17,6 +18,7 @@ from markharness_hooks.model.payloads import (
     impact,
     inventory,
     results,
+    search,
     status,
     verification,
 )
@@ -43,6 +45,7 @@ REPORTS = {
     inventory.Inventory: ("inventory", "Inventory"),
     results.ResultsReport: ("test_results", "Test results"),
     status.StatusReport: ("review_status", "Review status"),
+    search.SearchResults: ("search_results", "Search results"),
     verification.Verification: ("verification", "Verification"),
 }
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -136,6 +139,7 @@ def pages():
         yield DOCS / name, written_by_hand + MARK + "".join(parts())
     for name, text in schema_files():
         yield DOCS / "schemas" / name, text
+    yield DOCS / "schemas" / "hooks.schema.json", project_files()["schema/hooks.schema.json"].decode()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
-from markharness_hooks.formats.knowledge.file_units import AxisUnit
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.formats.knowledge.records import SLUG
 from markharness_hooks.model.errors import Refused
@@ -15,17 +14,18 @@ def add_axis(copy: WorkingCopy, axis_id: str, label: str | None) -> str | None:
         raise Refused(f"{quoted(axis_id)} cannot be an axis id", problem.help)
     if label is not None and (not label.strip() or "\n" in label or "\r" in label):
         raise Refused("the label is not one line of text", "give one line, or leave out `--label` to use the id")
-    units = copy.project.knowledge.axis_units.units()
-    for unit in units:
-        if unit.fields.get("id") == axis_id:
-            if label is None or label == unit.fields.get("label"):
-                return None
-            raise Refused(f"the axis {quoted(axis_id)} has another label already", f"edit it in {quoted(unit.path)}")
-    for kind, path, fields in copy.ignored_records:
-        if kind == "axis" and fields.get("id") == axis_id:
-            raise Refused(f"{quoted(path)} registers this axis, but Git ignores that file", UNIGNORE)
-    path = in_project(copy.project.root, f"{AxisUnit.FOLDER}/{axis_id}.yml")
-    if copy.writes.read(path) is not None or any(unit.path == path for unit in units):
+    files = copy.project.knowledge.axis_files()
+    for path, fields in files.items():
+        if fields.get("id") != axis_id:
+            continue
+        if label is None or label == fields.get("label"):
+            return None
+        raise Refused(f"the axis {quoted(axis_id)} has another label already", f"edit it in {quoted(path)}")
+    for record in copy.ignored_records:
+        if record.kind == "axis" and record.fields.get("id") == axis_id:
+            raise Refused(f"{quoted(record.path)} registers this axis, but Git ignores that file", UNIGNORE)
+    path = in_project(copy.project.root, f"axes/{axis_id}.yml")
+    if path in files or copy.writes.read(path) is not None:
         raise Refused(f"{quoted(path)} exists, and does not register this axis", "fix or rename that file")
     copy.writes.write(path, emit_knowledge({"id": axis_id, "label": label or axis_id}))
     return path

@@ -8,6 +8,7 @@ from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.authoring.yaml_text.emit import emit_record
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.formats.knowledge.record_reader import read_record
+from markharness_hooks.model.problems import ProblemKind
 from markharness_hooks.project.bindings import Binding, binding_record, scope_record
 from markharness_hooks.text import printable
 
@@ -34,11 +35,14 @@ def _replace(copy: WorkingCopy, kind: str, name: str, fields: Mapping[str, Any])
     path = in_project(copy.project.root, name)
     data = emit_record(fields)
     earlier: dict[str, Any] = {}
-    if (original := copy.writes.read(path)) is not None:
+    original = copy.writes.read(path)
+    if original is not None:
         earlier, problems = read_record(kind, original)
-        if not problems and earlier == read_record(kind, data)[0]:
+        wanted, _ = read_record(kind, data)
+        can_be_edited = all(problem.rule == ProblemKind.UNKNOWN_KEY for problem in problems if problem.blocking)
+        if not problems and earlier == wanted:
             data = original
-        elif b"#" in original and all(problem.rule == "unknown-key" for problem in problems if problem.blocking):
+        elif b"#" in original and can_be_edited:  # To keep its comments.
             data = edit_fields(original, dict.fromkeys(earlier) | dict(fields), list(fields), path=path)
     copy.writes.write(path, data)
     return Written(path, data != original, earlier)

@@ -107,11 +107,11 @@ class Tree:
         self.of_kind: dict[str, list[Element]] = {kind: [] for kind in KINDS}
         for requirement in project.knowledge.requirements():
             self.add("requirement", None, requirement.record)
-        for unit in project.knowledge.feature_units.units():
-            feature = self.add("feature", None, unit.feature) if unit.feature else None
-            for stored in unit.behaviors:
-                behavior = self.add("behavior", feature, stored)
-                for scenario in filter(None, map(unit.entity, unit.layout[stored.path])):
+        for stored_feature, behaviors in project.knowledge.feature_records():
+            feature = self.add("feature", None, stored_feature)
+            for stored_behavior, scenarios in behaviors:
+                behavior = self.add("behavior", feature, stored_behavior)
+                for scenario in scenarios:
                     self.add("scenario", behavior, scenario)
 
     def __iter__(self) -> Iterator[Element]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from markharness_hooks.authoring.yaml_text.emit import emit_record
 from markharness_hooks.formats.knowledge import records
-from markharness_hooks.formats.knowledge.event_unit import EventUnit
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.formats.knowledge.shapes import is_error
 from markharness_hooks.model.errors import Refused
@@ -14,12 +13,9 @@ from markharness_hooks.model.errors import Refused
 class EventFile(NamedTuple):
     """`path` is from the project root."""
 
+    uid: str
     path: str
     data: bytes
-
-    @property
-    def uid(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(".yml")
 
 
 def new_uid() -> str:
@@ -57,5 +53,5 @@ def _event(kind: str, entity_uid: str, previous: str | None, payload: dict[str, 
         "recorded_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         **payload,
     }
-    path = in_project("", f"{EventUnit.FOLDER}/{kind}s/{entity_uid}/{event_uid}.yml")
-    return EventFile(path, emit_record(fields))
+    path = in_project("", f"identity-events/{kind}s/{entity_uid}/{event_uid}.yml")
+    return EventFile(event_uid, path, emit_record(fields))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.saving import Saved, save
 from markharness_hooks.authoring.working_copy import WorkingCopy
+from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.text import listed
 
 
@@ -37,10 +38,10 @@ def remove(copy: WorkingCopy, tree: Tree, targets: Collection[Element]) -> Remov
     if not targets:
         return Removal([], [], [])
     removed = tree.take_out(targets)
-    paths = {path for target in targets for path in copy.files_beside(target.path)}
+    paths = {path for target in targets for path in copy.project.knowledge.files_beside(target.path)}
     for scenario in tree.of_kind["scenario"]:
         if scenario.previous_path:  # It is on its way out of a removed folder, perhaps.
-            paths.difference_update(copy.files_beside(scenario.previous_path))
+            paths.difference_update(copy.project.knowledge.files_beside(scenario.previous_path))
     for path in sorted(paths):
         copy.read_existing(path)
         copy.writes.remove(path)
@@ -78,8 +79,6 @@ def _unlink(tree: Tree, uids: set[str | None]) -> list[str]:
 
 
 def _binding_paths(copy: WorkingCopy, removed: list[Element]) -> list[str]:
-    uids = {element.case_uid for element in removed if element.case_uid}
-    if not uids:
-        return []
-    bindings = copy.project.knowledge.binding_units.units_that_may_hold("case_uid", uids)
-    return [unit.path for unit in bindings if unit.fields.get("case_uid") in uids]
+    uids = [element.case_uid for element in removed if element.case_uid]
+    paths = [in_project(copy.project.root, f"bindings/{uid}.yml") for uid in uids]
+    return [path for path in paths if copy.project.files.entry(path)]

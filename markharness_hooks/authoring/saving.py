@@ -10,12 +10,12 @@ from markharness_hooks.authoring.working_copy import WorkingCopy
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
 from markharness_hooks.formats.knowledge.entities import Entity
-from markharness_hooks.formats.knowledge.event_unit import EventUnit
 from markharness_hooks.formats.knowledge.paths import in_project
 from markharness_hooks.formats.knowledge.record_reader import read_record
 from markharness_hooks.formats.knowledge.records import RECORDS
 from markharness_hooks.model.errors import Refused
 from markharness_hooks.progress import progress
+from markharness_hooks.project.identities import EventLog, event_log
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import quoted
 
@@ -63,10 +63,11 @@ def save(copy: WorkingCopy, elements: Iterable[Element]) -> list[Saved]:
     return saved
 
 
-def events_of(project: Snapshot, element: Element) -> EventUnit | None:
+def events_of(project: Snapshot, element: Element) -> EventLog | None:
     """None if it has no identity events yet."""
-    unit = None if element.differs("uid") else project.knowledge.event_units.unit(f"{element.kind}s/{element.uid}")
-    return unit if unit and any(map(unit.kind_of, unit.files)) else None
+    if element.differs("uid"):
+        return None
+    return event_log(project.knowledge, element.kind, str(element.uid))
 
 
 def record_identity(copy: WorkingCopy, element: Element) -> None:
@@ -74,9 +75,9 @@ def record_identity(copy: WorkingCopy, element: Element) -> None:
     kind, uid = element.kind, str(element.uid)
     history = events_of(copy.project, element)
     events = []
-    if history and history.identity:
-        last_id = history.identity.id
-        last_event = history.identity.last_event_uid
+    if history and history.latest:
+        last_id = history.latest.id
+        last_event = history.latest.last_event_uid
     else:
         last_id = (element.stored or element).id
         issued = issued_event(kind, uid, last_id)
@@ -120,7 +121,7 @@ def _move_folders(copy: WorkingCopy, elements: list[Element]) -> None:
     for element in elements:
         if element.previous_path:
             old_folder = posixpath.dirname(element.previous_path)
-            for source in copy.files_beside(element.previous_path):
+            for source in copy.project.knowledge.files_beside(element.previous_path):
                 targets[source] = element.folder + source.removeprefix(old_folder)
     temporary = {source: in_project(copy.project.root, f".moving/{number}") for number, source in enumerate(targets)}
     for source in targets:

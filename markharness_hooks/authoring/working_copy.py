@@ -49,16 +49,9 @@ class WorkingCopy:
             )
         return data
 
-    def files_beside(self, path: str) -> list[str]:
-        """The files that Git sees in and below the folder of a knowledge file, itself included."""
-        folder = path[: path.rfind("/") + 1]
-        sections = (self.project.knowledge.requirement_units, self.project.knowledge.feature_units)
-        units = [unit for section in sections for unit in section.units_at([path])]
-        return sorted(other for unit in units for other in unit.files if other.startswith(folder))
-
     @cached_property
     def ignored_paths(self) -> list[str]:
-        folders = (f":(literal){in_project(self.project.root, name)}" for name in ("knowledge", AxisUnit.FOLDER))
+        folders = (f":(literal){in_project(self.project.root, name)}" for name in ("knowledge", "axes"))
         listing = self.project.files.repository.run(
             "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders
         )
@@ -67,12 +60,14 @@ class WorkingCopy:
     @cached_property
     def ignored_records(self) -> list[IgnoredRecord]:
         """No check reads these, but a write must neither replace them nor take their ids."""
-        top = self.project.files.repository.top
-        return [
-            IgnoredRecord(kind, path, read_record(kind, file.read_bytes())[0])
-            for path in self.ignored_paths
-            if (kind := knowledge_kind(path) or AxisUnit.kind_of(path)) and (file := Path(top, path)).is_file()
-        ]
+        records = []
+        for path in self.ignored_paths:
+            kind = knowledge_kind(path) or AxisUnit.kind_of(path)
+            file = Path(self.project.files.repository.top, path)
+            if kind and file.is_file():
+                fields, _ = read_record(kind, file.read_bytes())
+                records.append(IgnoredRecord(kind, path, fields))
+        return records
 
     def would_be_ignored(self, paths: Iterable[str]) -> list[str]:
         request = os.fsencode("".join(f"./{path}\0" for path in paths))
@@ -86,9 +81,9 @@ class WorkingCopy:
 
 @contextmanager
 def open_working_copy(
-    workspace: Workspace, root: str, notify: Notify, *, dry_run: bool = False
+    workspace: Workspace, root: str, notify: Notify, *, dry_run: bool = False, derived: bool = False
 ) -> Iterator[WorkingCopy]:
-    """What is written inside the block lands when it ends, all or nothing."""
+    """What is written inside the block lands when it ends, all or nothing. Git may ignore `derived` files."""
     top = Path(workspace.repository.top)
     with (
         _progress_of_writing() as report,
@@ -98,12 +93,11 @@ def open_working_copy(
             notify(_RECOVERIES[writes.recovered])
         copy = WorkingCopy(workspace.snapshot(root, workspace.working_files()), writes)
         yield copy
-        created = [change.path for change in writes.changes() if change.action == "create"]
-        if ignored := copy.would_be_ignored(path for path in created if path.endswith(".yml")):
-            raise Refused(f"Git would ignore {quoted(ignored[0])}, so it would never be committed", UNIGNORE)
+        if not derived:
+            _require_not_ignored(copy)
 
 
-def settle_interrupted_write(workspace: Workspace, root: str, notify: Notify) -> bool:
+def recover_interrupted_write(workspace: Workspace, root: str, notify: Notify) -> bool:
     """Whether there was one. If so, what was read of the working tree before must be read again."""
     if not write_pending(Path(workspace.location(root))):
         return False
@@ -111,12 +105,20 @@ def settle_interrupted_write(workspace: Workspace, root: str, notify: Notify) ->
         return True
 
 
-def settled_project(workspace: Workspace, notify: Notify) -> Snapshot:
+def recovered_project(workspace: Workspace, notify: Notify) -> Snapshot:
     """For a command that decides what to write before it takes the lock."""
-    project = workspace.project(workspace.working_files())
-    if settle_interrupted_write(workspace, project.root, notify):
-        return workspace.project(workspace.working_files())
-    return project
+    files = workspace.working_files()
+    root = workspace.project_root(files)
+    if recover_interrupted_write(workspace, root, notify):
+        files = workspace.working_files()
+    return workspace.snapshot(root, files)
+
+
+def _require_not_ignored(copy: WorkingCopy) -> None:
+    created = [change.path for change in copy.writes.changes() if change.action == "create"]
+    ignored = copy.would_be_ignored(path for path in created if path.endswith(".yml"))
+    if ignored:
+        raise Refused(f"Git would ignore {quoted(ignored[0])}, so it would never be committed", UNIGNORE)
 
 
 @contextmanager

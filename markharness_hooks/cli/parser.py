@@ -26,7 +26,7 @@ COMMANDS_BY_HEADING = {
     "reports": {
         "impact": "show what a branch touches",
         "coverage": "show which cases cover which requirements, and a release's scope",
-        "show": "show one requirement or test case",
+        "show": "show requirements or test cases, or search for them",
         "results": "match test reports to cases",
         "verify": "run the project's commands and the checks, and give one verdict",
         "inventory": "write the whole project as JSON",
@@ -39,11 +39,12 @@ COMMANDS_BY_HEADING = {
         "knowledge rename": "give a requirement, feature, behavior or scenario a new id",
         "knowledge remove": "remove requirements, features, behaviors or scenarios",
         "knowledge intent-from-strictdoc": "print an Intent for the requirements of StrictDoc documents",
+        "generate": "write the derived test cases and their index, as the Rust tool does",
         "axes add": "register an axis",
-        "binding set": "record how a case is run",
+        "binding set": "record how cases are run",
         "binding list": "list the bindings",
         "release scope set": "record the cases chosen for a release",
-        "release scope show": "show the cases chosen for a release",
+        "release scope show": "show the cases chosen for a release, or its test plan",
     },
     "other": {
         "explain": "explain a rule",

@@ -30,6 +30,7 @@ class ProblemKind(StrEnum):
     ORPHANED_FILE = "orphaned-file"
     LEGACY_LAYOUT = "legacy-layout"
     MISSING_UID = "missing-uid"
+    UNREAD_RECORD = "unread-record"
     SKIPPED_LINK = "skipped-link"
     BROKEN_IDENTITY_HISTORY = "broken-identity-history"
     UPSTREAM_INCOMPATIBLE = "upstream-incompatible"

@@ -37,6 +37,18 @@ _NARROWEST_TRAILER = 40
 _WIDTH = yaml.Int()
 _GLOBS = yaml.Seq(_TEXT)
 _KEY_PATTERN = yaml.Str()
+_TEXTS = yaml.Seq(_TEXT)
+
+_JSON_TEXT = {"type": "string", "pattern": r"\S"}
+_JSON_SCHEMAS: dict[Any, dict[str, Any]] = {
+    _TEXT: _JSON_TEXT,
+    _COMMAND: _JSON_TEXT,
+    _KEY_PATTERN: _JSON_TEXT,
+    _TEXTS: {"type": "array", "items": _JSON_TEXT},
+    _GLOBS: {"type": "array", "items": _JSON_TEXT},
+    _SECONDS: {"type": "integer", "minimum": 1},
+    _WIDTH: {"type": "integer", "minimum": _NARROWEST_TRAILER},
+}
 
 
 def config_schema(rule_ids: Iterable[str]) -> _Keys:
@@ -47,7 +59,7 @@ def config_schema(rule_ids: Iterable[str]) -> _Keys:
             "rules": _Keys(dict.fromkeys(rule_ids, _SEVERITY)),
             "case_only": _SEVERITY,
             "granularity": _OneOf("node", "file"),
-            "ignore_fields": yaml.Seq(_TEXT),
+            "ignore_fields": _TEXTS,
             "seal": _OneOf("auto", "off", "required"),
             "trailer_style": _OneOf("pair", "upstream"),
             "trailer_width": _WIDTH,
@@ -55,10 +67,25 @@ def config_schema(rule_ids: Iterable[str]) -> _Keys:
             "verify": _Keys(
                 dict.fromkeys(_VERIFY_COMMANDS, _COMMAND)
                 | {"timeout": _SECONDS, "timeouts": _Keys(dict.fromkeys(_VERIFY_COMMANDS, _SECONDS))}
-                | {"reports": yaml.Seq(_TEXT)}
+                | {"reports": _TEXTS}
             ),
         }
     )
+
+
+def config_json_schema(rule_ids: Iterable[str]) -> dict[str, Any]:
+    """The same keys and values, for an editor's completion."""
+    heading = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "markharness-hooks settings"}
+    return heading | _json_schema(config_schema(rule_ids))
+
+
+def _json_schema(validator: Any) -> dict[str, Any]:
+    if isinstance(validator, _Keys):
+        properties = {key: _json_schema(inner) for key, inner in validator.validators.items()}
+        return {"type": "object", "additionalProperties": False, "properties": properties}
+    if isinstance(validator, _OneOf):
+        return {"enum": list(validator.options)}
+    return _JSON_SCHEMAS[validator]
 
 
 def parse_config(data: bytes, path: str, rule_ids: Iterable[str]) -> dict[str, Any]:

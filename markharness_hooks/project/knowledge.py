@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
 from markharness_hooks.formats.knowledge.event_unit import EventUnit
@@ -116,6 +116,19 @@ class Knowledge:
     def external_requirements(self) -> list[YamlRequirement]:
         return self.requirements_with_source(self.source_paths())
 
+    def requirements_with_source_key(self, keys: Iterable[str]) -> list[YamlRequirement]:
+        """Also by the node's other key: a record may hold its MID, while people know it by its UID."""
+        wanted = set(keys)
+        found = []
+        for requirement in self.external_requirements():
+            node = requirement.source_text.node
+            own_keys = [requirement.fields.get("source_key")]
+            if node:
+                own_keys += [node.uid, node.mid]
+            if not wanted.isdisjoint(own_keys):
+                found.append(requirement)
+        return found
+
     def requirements_named(self, name: str) -> list[YamlRequirement]:
         """By id or UID. More than one only where `validate` finds a duplicate."""
         if len(name) == _ULID_LENGTH:
@@ -178,6 +191,32 @@ class Knowledge:
     def requirements_of_features(self, features: Iterable[Entity]) -> list[YamlRequirement]:
         units = self.feature_units.units_at(feature.path for feature in features)
         return self.requirements_with_uid(uid for unit in units for uid in unit.links)
+
+    # The records as files, for the commands that write them.
+
+    def axis_files(self) -> dict[str, dict[str, Any]]:
+        """The well-formed fields of each file in `axes/`."""
+        return {unit.path: unit.fields for unit in self.axis_units.units()}
+
+    def feature_records(self) -> Iterator[tuple[Entity, list[tuple[Entity, list[Entity]]]]]:
+        """Each feature with its behaviors, and each of those with its scenarios, even ones that make no case."""
+        for unit in self.feature_units.units():
+            behaviors = []
+            for behavior in unit.behaviors:
+                scenarios = [unit.entity(path) for path in unit.layout[behavior.path]]
+                behaviors.append((behavior, [scenario for scenario in scenarios if scenario]))
+            if unit.feature:
+                yield unit.feature, behaviors
+
+    def files_beside(self, record_path: str) -> list[str]:
+        """The files that Git sees in and below the folder of a record, itself included."""
+        folder, _, _ = record_path.rpartition("/")
+        units = [*self.requirement_units.units_at([record_path]), *self.feature_units.units_at([record_path])]
+        return sorted(path for unit in units for path in unit.files if path.startswith(f"{folder}/"))
+
+    def other_yaml_files(self) -> list[str]:
+        """Those in the folders of requirements and features that do not have a record's name."""
+        return sorted(self.requirement_units.values("other_yaml") + self.feature_units.values("other_yaml"))
 
     def _linked_units(self, requirements: Iterable[YamlRequirement]) -> Iterator[tuple[YamlRequirement, FeatureUnit]]:
         by_uid = {requirement.uid: requirement for requirement in requirements if requirement.uid}

@@ -1,17 +1,23 @@
 """Turns the names typed on a command line into what they name, or says what was probably meant."""
 
+from collections.abc import Sequence
+
 from markharness_hooks.formats.knowledge.entities import Entity, case_uid
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.text import did_you_mean, listed, quoted
+from markharness_hooks.text import did_you_mean, listed, quoted, shell_quoted
 
 
 def named_requirement(project: Snapshot, name: str) -> Requirement:
-    for requirement in project.requirements_named(name):
-        return requirement
-    raise _unknown("requirement", name, project.requirement_ids())
+    found: Sequence[Requirement] = project.requirements_named(name)
+    if not found:
+        found = project.knowledge.requirements_with_source_key([name])
+    if not found:
+        raise _unknown("requirement", name, project.requirement_ids())
+    _require_one(name, found)
+    return found[0]
 
 
 def named_feature(project: Snapshot, name: str) -> Entity:
@@ -21,7 +27,7 @@ def named_feature(project: Snapshot, name: str) -> Entity:
 
 
 def named_axis(project: Snapshot, name: str) -> str:
-    known = {*project.knowledge.axis_units.values("id"), *project.knowledge.feature_units.values("axis")}
+    known = {*project.knowledge.axis_ids(), *project.knowledge.used_axes()}
     if name not in known:
         raise _unknown("axis", name, sorted(known))
     return name
@@ -29,15 +35,15 @@ def named_axis(project: Snapshot, name: str) -> str:
 
 def named_requirement_or_case(project: Snapshot, name: str) -> Requirement | Case:
     found: list[Requirement | Case] = [*project.requirements_named(name), *cases_meant_by(project, name)]
-    if len(found) > 1:
-        uids = listed(each.uid for each in found if each.uid)
-        raise CannotCheck(f"{quoted(name)} is both a requirement and a test case", f"give a UID instead: {uids}")
+    if not found:
+        found += project.knowledge.requirements_with_source_key([name])
     if found:
+        _require_one(name, found)
         return found[0]
     for feature in project.knowledge.features_named(name):
         raise CannotCheck(
             f"{quoted(name)} is a feature, not a requirement or a test case",
-            f"list its cases with `markharness-hooks coverage --features {feature.id}`",
+            f"list its cases with `markharness-hooks coverage --features {shell_quoted(feature.id)}`",
         )
     raise CannotCheck(
         f"there is no requirement or test case {quoted(name)}",
@@ -57,9 +63,19 @@ def case_ids_by_uid(project: Snapshot) -> dict[str, str]:
 def case_hint(project: Snapshot, name: str, other_names: list[str]) -> str:
     case_ids = project.case_ids()
     # People often give the scenario's id, which is the end of the case id.
-    if endings := sorted(each for each in case_ids if each.endswith(f"-{name}")):
+    endings = sorted(each for each in case_ids if each.endswith(f"-{name}"))
+    if endings:
         return f"did you mean {listed(endings, 3)}?"
-    return did_you_mean(name, [*other_names, *case_ids], "`markharness-hooks coverage` lists the ids")
+    return did_you_mean(name, [*other_names, *case_ids], "find it with `markharness-hooks show --search WORDS`")
+
+
+def _require_one(name: str, found: Sequence[Requirement | Case]) -> None:
+    if len(found) == 1:
+        return
+    choices = [each.id for each in found]
+    if len(set(choices)) < len(choices):
+        choices = [each.uid or each.id for each in found]
+    raise CannotCheck(f"{quoted(name)} names several requirements or test cases", f"give one of {listed(choices)}")
 
 
 def _unknown(kind: str, name: str, known: list[str]) -> CannotCheck:

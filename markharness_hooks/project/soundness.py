@@ -3,18 +3,22 @@
 Each test runs on whole index columns first, and opens only the folders that it then suspects.
 """
 
+import os
+import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from markharness_hooks.formats.knowledge.feature_unit import duplicate_id
 from markharness_hooks.formats.knowledge.misplaced import misplaced_in_project, skipped_link
+from markharness_hooks.formats.knowledge.paths import JOURNAL, in_project
 from markharness_hooks.formats.knowledge.shapes import is_error
 from markharness_hooks.formats.knowledge.units import KnowledgeUnit, Unit
 from markharness_hooks.git.trees import SUBMODULE, SYMLINK
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.findings import Finding
 from markharness_hooks.model.problems import FileProblem, Problem, ProblemKind
+from markharness_hooks.project.identities import names_at, record_uids, recorded_ids
 from markharness_hooks.project.knowledge import Knowledge
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
@@ -41,6 +45,31 @@ class BrokenKnowledge(CannotCheck):
             "fix and commit them; `markharness-hooks validate` shows every problem",
             findings,
         )
+
+
+class InterruptedWrite(CannotCheck):
+    def __init__(self, root: str) -> None:
+        project = f"the project {quoted(root)}" if root else "this project"
+        super().__init__(
+            f"a write to {project} is under way or was interrupted, so its files may be half changed",
+            "run `markharness-hooks validate --fix`, which completes or undoes it",
+        )
+
+
+def is_write_pending(project: Snapshot) -> bool:
+    """Never for a commit, which holds a write whole or not at all."""
+    journal = os.path.join(project.files.repository.top, in_project(project.root, JOURNAL))
+    return not project.files.is_commit and os.path.lexists(journal)
+
+
+def require_no_pending_write(project: Snapshot) -> None:
+    if is_write_pending(project):
+        raise InterruptedWrite(project.root)
+
+
+def as_committed(project: Snapshot) -> Snapshot:
+    """The project without its uncommitted changes."""
+    return Snapshot(project.root, project.files.of_tree(project.files.tree), project.library)
 
 
 def require_sound(project: Snapshot, further_problems: Iterable[FileProblem] = ()) -> None:
@@ -122,36 +151,67 @@ def _unit_problems(section: Section[Any], *levels: str) -> Iterator[FileProblem]
         return
     for unit in section.units_that_may_hold("problems", present):
         for path, problem in unit.problems:
-            yield FileProblem(path, unit.files[path].oid, problem)
+            if problem.rule != ProblemKind.DUPLICATE_ID:  # `_duplicate_ids` knows better which file to blame.
+                yield FileProblem(path, unit.files[path].oid, problem)
 
 
 def _structural_problems(project: Snapshot) -> Iterator[FileProblem]:
     for path, problem in misplaced_in_project(project.files, project.root):
         yield FileProblem(path, None, problem)
-    yield from _duplicate_ids(project.knowledge.requirement_units)
-    yield from _duplicate_ids(project.knowledge.feature_units)
+    yield from _duplicate_ids(project)
     yield from _duplicate_uids(project)
     yield from _duplicate_case_ids(project.knowledge)
 
 
-def _duplicate_ids(section: Section[Any]) -> Iterator[FileProblem]:
-    ids = repeated(section.values("id"))
-    if not ids:
+def _duplicate_ids(project: Snapshot) -> Iterator[FileProblem]:
+    for siblings in _siblings_that_may_share_an_id(project.knowledge):
+        for record, original in _copies(project, siblings, "id"):
+            yield record.with_problem(duplicate_id(record.fields["id"], original.path))
+
+
+def _siblings_that_may_share_an_id(knowledge: Knowledge) -> Iterator[list[StoredRecord]]:
+    sections: list[Section[Any]] = [knowledge.requirement_units, knowledge.feature_units]
+    for section in sections:
+        ids = repeated(section.values("id"))
+        if ids:
+            yield [
+                stored_record(unit, unit.placed[0]) for unit in section.units_that_may_hold("id", ids) if unit.placed
+            ]
+    if "blocking" not in knowledge.feature_units.values("problems"):
         return
-    records = [stored_record(unit, unit.placed[0]) for unit in section.units_that_may_hold("id", ids) if unit.placed]
-    for record, first in _later_holders(records, "id"):
-        yield record.with_problem(duplicate_id(record.fields["id"], first.path))
+    for unit in knowledge.feature_units.units_that_may_hold("problems", {"blocking"}):
+        yield [stored_record(unit, behavior) for behavior in unit.layout]
+        for scenarios in unit.layout.values():
+            yield [stored_record(unit, scenario) for scenario in scenarios]
 
 
 def _duplicate_uids(project: Snapshot) -> Iterator[FileProblem]:
-    knowledge = project.knowledge
-    uids = repeated(knowledge.requirement_uids() + knowledge.feature_units.values("uid"))
+    uids = repeated(record_uids(project.knowledge))
     if not uids:
         return
-    for record, first in _later_holders(records_that_may_hold(knowledge, "uid", uids), "uid"):
-        message = f"the UID {record.fields['uid']} is also used by {quoted(first.path)}"
+    for record, original in _copies(project, list(records_that_may_hold(project.knowledge, "uid", uids)), "uid"):
+        message = f"the UID {record.fields['uid']} is also used by {quoted(original.path)}"
         help = "in the copy, remove the `uid` line and run `markharness-hooks validate --fix` for a new one"
         yield record.with_problem(Problem(ProblemKind.DUPLICATE_UID, message, help, ("uid",), blocking=True))
+
+
+def _copies(project: Snapshot, records: list[StoredRecord], field: str) -> list[tuple[StoredRecord, StoredRecord]]:
+    """Each record that repeats another's `field`, with that one. Blaming the original would hand its identity on."""
+    shared = repeated([record.fields[field] for record in records if record.fields.get(field)])
+    if not shared:
+        return []
+    rivals = [record for record in records if record.fields.get(field) in shared]
+    in_head = names_at(as_committed(project).knowledge, {record.path for record in rivals})
+    recorded = recorded_ids(project.knowledge)
+
+    def signs_of_a_copy(record: StoredRecord) -> tuple[bool, bool, bool]:
+        record_id = record.fields.get("id")
+        is_new = in_head.get(record.path, {}).get(field) != record.fields[field]
+        is_unknown_to_events = recorded.get(record.fields.get("uid", "")) != record_id
+        is_in_another_folder = posixpath.basename(posixpath.dirname(record.path)) != record_id
+        return is_new, is_unknown_to_events, is_in_another_folder
+
+    return list(_later_holders(sorted(rivals, key=signs_of_a_copy), field))
 
 
 def _duplicate_case_ids(knowledge: Knowledge) -> Iterator[FileProblem]:

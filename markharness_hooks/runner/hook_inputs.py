@@ -20,6 +20,7 @@ def add_for_validate(inputs: Inputs, project: Snapshot) -> None:
 def add_for_pins(inputs: Inputs, project: Snapshot, *, has_old_pins: bool) -> None:
     inputs.read.patterns.add(_SETTINGS_AND_REQUIREMENTS)
     inputs.read.listed.update(project.knowledge.source_paths())
+    inputs.absent_files.append(in_project(project.root, JOURNAL))
     if has_old_pins:
         requirements = project.knowledge.external_requirements()
         inputs.present_objects += {requirement.fields["source_revision"] for requirement in requirements}

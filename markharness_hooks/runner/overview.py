@@ -8,7 +8,7 @@ from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.config import DEFAULTS
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import blocking_problems
+from markharness_hooks.project.soundness import InterruptedWrite, blocking_problems, is_write_pending
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.file_checks import validate
 from markharness_hooks.runner.workspace import Workspace
@@ -22,6 +22,8 @@ def overview_of(workspace: Workspace, project: Snapshot, base: str | None) -> Ov
     except CannotCheck as error:
         obstacle, settings = error, DEFAULTS
     project.config = settings
+    if is_write_pending(project):
+        obstacle = InterruptedWrite(project.root)
     broken = {problem.path for problem in blocking_problems(project)}
     errors = (finding for finding in validate(workspace, [project]) if finding.severity is Severity.ERROR)
     # Broken files first: the other errors may only follow from them.

@@ -12,6 +12,7 @@ from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.discovery import is_project, project_roots
 from markharness_hooks.project.snapshot import Library, Snapshot
+from markharness_hooks.project.soundness import require_no_pending_write
 from markharness_hooks.runner.last_run import CACHE_FOLDER
 from markharness_hooks.store.cache import Cache
 from markharness_hooks.text import listed, quoted
@@ -45,17 +46,23 @@ class Workspace:
         return Snapshot(root, files, self._library)
 
     def project(self, files: Files) -> Snapshot:
-        """The one that was named, the innermost around the user, or the only one."""
+        """The one to report on. Half a write would look like a whole project, so that is refused."""
+        project = self.snapshot(self.project_root(files), files)
+        require_no_pending_write(project)
+        return project
+
+    def project_root(self, files: Files) -> str:
+        """Of the project that was named, the innermost around the user, or the only one."""
         root = self._enclosing_root(files)
         roots = self._roots(files) if root is None else [root]
         if len(roots) > 1:
             raise CannotCheck(f"this repository has several projects: {listed(roots)}", "choose one with `-d DIR`")
-        return self.snapshot(roots[0], files)
+        return roots[0]
 
     def projects(self, files: Files, *, wherever_run: bool = False) -> list[Snapshot]:
         """Those to check: all of them, unless one was named or the user stands inside one below the top level."""
         if self._is_named or (self.here and not wherever_run and self._enclosing_root(files) is not None):
-            return [self.project(files)]
+            return [self.snapshot(self.project_root(files), files)]
         projects = [self.snapshot(root, files) for root in self._roots(files)]
         for project in projects:
             project.all_projects = projects

@@ -17,7 +17,7 @@ def test_uids_are_distinct_ulids():
 
 
 def test_an_issued_event_is_named_after_its_own_uid():
-    path, data = issued_event("feature", ENTITY, "404")
+    _, path, data = issued_event("feature", ENTITY, "404")
     uid = re.fullmatch(rf"\.markharness/identity-events/features/{ENTITY}/({ULID})\.yml", path)[1]
     start = f"identity_event_uid: {uid}\nentity_uid: {ENTITY}\nentity_kind: feature\n"
     assert re.fullmatch(f"{start}{RECORDED}type: issued\nid: '404'\n", data.decode())

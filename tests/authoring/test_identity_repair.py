@@ -98,6 +98,29 @@ def test_no_command_writes_what_it_read_in_half_a_write(quick, command, path, co
     assert quick.git("diff") == ""
 
 
+def test_whatever_reads_the_working_tree_says_that_a_write_was_interrupted(quick):
+    quick.write("report.xml", '<testsuite><testcase name="test"/></testsuite>')
+    assert quick.call(sys.executable, "-c", DIES_MIDWAY, SHOP["A"]).code == 9
+    codes = {
+        "inventory": 2,
+        "show card-payment": 2,
+        "show --search card": 2,
+        "impact --worktree": 2,
+        "results report.xml": 2,
+        "verify": 2,
+        "pins": 2,
+        "binding list": 2,
+        "knowledge intent-from-strictdoc": 2,
+        "generate --check": 1,
+        "check": 1,
+        "prime": 0,
+    }
+    for command, code in codes.items():
+        result = quick.run(*command.split())
+        assert (result.code, "was interrupted" in result.text) == (code, True), command
+    assert quick.run("inventory", "--at", "HEAD").code == 0
+
+
 def test_a_uid_line_that_was_deleted_by_mistake_is_put_back(shop):
     for path in ("R", "A"):
         shop.write(path, shop.read(path).partition("uid:")[0])

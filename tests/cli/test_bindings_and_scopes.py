@@ -123,3 +123,11 @@ def test_a_scope_that_git_would_ignore_is_refused(quick):
     quick.write(".gitignore", "releases/\n")
     assert "Git would ignore" in set_scope(quick).err
     assert not quick.file(SCOPE).exists()
+
+
+def test_several_cases_are_bound_together_or_not_at_all(quick):
+    before = every_file(quick.path)
+    assert (bind(quick, A, "--case", "tc-nothing").code, every_file(quick.path)) == (1, before)
+    written = bind(quick, A, "--case", B, "--json").json
+    assert [each["case_uid"] for each in written] == [A_UID, B_UID]
+    assert quick.run("binding", "list").out.count("manual") == 2

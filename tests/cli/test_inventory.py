@@ -63,3 +63,12 @@ def test_broken_knowledge_gives_no_partial_graph(shop):
     shop.write("A", "id: [")
     result = shop.run("inventory")
     assert (result.code, result.out) == (2, "")
+
+
+def test_a_file_without_the_steps_is_current_until_a_step_changes(quick):
+    inventory = quick.run("inventory").json
+    assert all(case.pop("phases")[0]["steps"] for case in inventory["cases"])
+    quick.write("inventory.json", json.dumps(inventory))
+    assert quick.run("inventory", "--output", "inventory.json", "--check").code == 0
+    quick.edit("A", "Pay with a ", "Pay with a new ")
+    assert quick.run("inventory", "--output", "inventory.json", "--check").code == 1

@@ -52,3 +52,41 @@ def test_no_case_is_left_out_in_silence(quick):
     quick.write("B", "id: [")
     result = quick.run("show", R)
     assert (result.code, result.out, "declined-card/scenario.yml" in result.err) == (2, "", True)
+
+
+def test_several_names_give_a_list_or_nothing(quick):
+    assert quick.run("show", A, R, "--format", "json").json == [show(quick, A), show(quick, R)]
+    assert quick.run("show", A, R).out == quick.run("show", A).out + "\n" + quick.run("show", R).out
+    result = quick.run("show", A, "nothing")
+    assert (result.code, result.out) == (2, "")
+
+
+def test_a_requirement_is_found_by_its_source_key_unless_that_is_ambiguous(quick):
+    assert show(quick, "REF-1") == show(quick, EXTERNAL)
+    twin = quick.read("EXTERNAL").replace(EXTERNAL, "twin").partition("uid:")[0]
+    quick.write(".markharness/knowledge/requirements/twin/requirement.yml", twin)
+    result = quick.run("show", "REF-1")
+    assert (result.code, f"give one of `{EXTERNAL}`, `twin`" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "requirements", "cases"),
+    [
+        (["OPEN the cart", "declined"], [], [B]),
+        (["\uff32\uff25\uff26-1"], [EXTERNAL], []),
+        (["payment", "card"], [R], []),
+        (["native"], [], []),
+    ],
+)
+def test_a_search_finds_what_holds_every_word(quick, words, requirements, cases):
+    results = show(quick, "--search", *words)
+    assert [match["id"] for match in results["requirements"]] == requirements
+    assert [match["id"] for match in results["cases"]] == cases
+
+
+def test_a_search_shows_where_the_text_matched(quick):
+    quick.edit("R", "pay by ", "pay " + "and pay " * 30 + "with a voucher or by ")
+    heading, name, excerpt = quick.run("show", "--search", "Voucher").out.splitlines()
+    assert (heading, name) == ("1 requirement", f"  {R}  Card payment")
+    assert excerpt.strip().startswith("...")
+    assert "with a voucher or by" in excerpt

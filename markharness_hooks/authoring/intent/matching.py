@@ -69,8 +69,8 @@ def _match_by_uid(entry: IntentEntry, element: Element | None, copy: WorkingCopy
     if not element.is_renamed:
         return
     events = events_of(copy.project, element)
-    if events and not events.identity:
-        message = f"the rename cannot be recorded, as the events in {quoted(events.path)} cannot be replayed"
+    if events and not events.latest:
+        message = f"the rename cannot be recorded, as the events in {quoted(events.folder)} cannot be replayed"
         yield entry.problem("invariant_violation", message, "`markharness-hooks validate` says how to fix them", "id")
 
 

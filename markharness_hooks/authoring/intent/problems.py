@@ -1,10 +1,9 @@
 """What is wrong with an Intent, under the Rust tool's codes, and where in its file."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from markharness_hooks.formats.knowledge.yaml_errors import lines_of
-from markharness_hooks.formats.knowledge.yaml_reader import spans_of
+from markharness_hooks import limits
+from markharness_hooks.formats.knowledge.positions import Positions
 from markharness_hooks.model.errors import Refused
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.problems import Problem, Route
@@ -15,39 +14,16 @@ WHOLE_DOCUMENT = "<document>"
 IGNORED_KEY = "ignored_key"
 MISSPELT_KEY = "misspelt_key"
 MISSING = "missing_required_field"
-_EXCERPT_REACH = 200
 
 
-class IntentFile(NamedTuple):
-    name: str
-    data: bytes
-
-    def locate(self, problems: Sequence[Problem]) -> list[tuple[Problem, Place]]:
-        """In the order of the file. A problem about an absent key points at the element that lacks it."""
-        if not problems:
-            return []
-        lines = lines_of(self.data)
-        does_not_parse = any(problem.line for problem in problems)
-        spans = {} if does_not_parse else spans_of(self.data)
-        located = []
-        for problem in problems:
-            route = tuple(problem.route)
-            while route and route not in spans:
-                route = route[:-1]
-            if route:
-                key, value = spans[route]
-                span = key if problem.rule in (IGNORED_KEY, MISSPELT_KEY) else value
-                place = self._place(lines, span.line, span.column, span.width)
-            elif problem.line:
-                place = self._place(lines, problem.line, problem.column or 1, 1)
-            else:
-                place = Place(self.name, 1, 1)
-            located.append((problem, place))
-        return sorted(located, key=_position)
-
-    def _place(self, lines: list[str], line: int, column: int, width: int) -> Place:
-        text = lines[line - 1][: column + _EXCERPT_REACH] if line <= len(lines) else ""
-        return Place(self.name, line, column, excerpt=None if "\0" in text else text, width=width)
+def locate(problems: Sequence[Problem], name: str, data: bytes) -> list[tuple[Problem, Place]]:
+    """In the order of the file. A problem about an absent key points at the element that lacks it."""
+    positions = Positions(name, data, limits.INTENT_VALUES)
+    located = []
+    for problem in problems:
+        is_about_key = problem.rule in (IGNORED_KEY, MISSPELT_KEY)
+        located.append((problem, positions.of_problem(problem, at_key=is_about_key)))
+    return sorted(located, key=_position)
 
 
 class InvalidIntent(Refused):

@@ -6,7 +6,7 @@ from markharness_hooks.authoring.elements import Element, Tree
 from markharness_hooks.authoring.intent.consistency import consistency_problems
 from markharness_hooks.authoring.intent.entries import IntentEntry, json_as_yaml, read_intent
 from markharness_hooks.authoring.intent.matching import match
-from markharness_hooks.authoring.intent.problems import IGNORED_KEY, IntentFile, InvalidIntent, finding_of
+from markharness_hooks.authoring.intent.problems import IGNORED_KEY, InvalidIntent, finding_of, locate
 from markharness_hooks.authoring.intent.values import apply_values
 from markharness_hooks.authoring.removal import Removal, remove
 from markharness_hooks.authoring.saving import Saved, save
@@ -23,8 +23,8 @@ class Reconciled(NamedTuple):
 
 def reconcile(copy: WorkingCopy, name: str, data: bytes, *, update: bool = False, prune: bool = False) -> Reconciled:
     """`name` is what to call the Intent in a problem's place."""
-    file = IntentFile(name, json_as_yaml(data))
-    entries, problems = read_intent(file.data)
+    data = json_as_yaml(data)
+    entries, problems = read_intent(data)
     tree = Tree(copy.project)
     if entries:
         tree.require_all_readable()
@@ -33,7 +33,7 @@ def reconcile(copy: WorkingCopy, name: str, data: bytes, *, update: bool = False
     # Before the last checks, because what goes frees its id and its folder, and uses no procedure any more.
     pruned = remove(copy, tree, _left_out(entries, tree) if prune else [])
     problems += consistency_problems(entries, tree, copy)
-    located = file.locate(problems)
+    located = locate(problems, name, data)
     if any(problem.rule != IGNORED_KEY for problem in problems):
         raise InvalidIntent(located)
 

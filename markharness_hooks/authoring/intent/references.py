@@ -26,7 +26,7 @@ class References:
         self._by_uid = {element.uid: element for element in tree}
         self._requirements = _requirements_by_name(entries, tree)
         self._feature_ids = {element.id for element in tree.of_kind["feature"]}
-        self._axes = set(copy.project.knowledge.axis_units.values("id"))
+        self._axes = set(copy.project.knowledge.axis_ids())
         # One typo tends to be pasted many times.
         self._link_problem = cache(self._find_link_problem)
 

@@ -3,8 +3,10 @@
 from typing import Any
 
 from markharness_hooks.authoring.disk.confined import LOCK
+from markharness_hooks.checks import all_rules
 from markharness_hooks.formats.knowledge.paths import MARKER
 from markharness_hooks.formats.knowledge.records import RECORDS, SOURCE_FIELDS
+from markharness_hooks.project.config_schema import config_json_schema
 from markharness_hooks.report.json_output import render_json
 
 SCHEMA_KINDS = ("axis", "requirement", "feature", "behavior", "scenario")
@@ -15,6 +17,7 @@ IGNORED = (".markharness-cache/", LOCK)
 def project_files() -> dict[str, bytes]:
     """By path from `.markharness/`."""
     schemas = {f"schema/{kind}.schema.json": render_json(schema_of(kind)).encode() for kind in SCHEMA_KINDS}
+    schemas["schema/hooks.schema.json"] = render_json(config_json_schema(all_rules())).encode()
     return {MARKER: b"schema_version = 1\n\n[knowledge]\nschema_version = 1\n", **schemas}
 
 

@@ -1,6 +1,5 @@
 """Gathers the problems of a project's files, and gives each its position and its rule."""
 
-import os
 from collections.abc import Iterator
 
 from markharness_hooks import limits
@@ -12,13 +11,15 @@ from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.problems import FileProblem, Problem
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import file_problems
+from markharness_hooks.project.soundness import InterruptedWrite, file_problems, is_write_pending
+from markharness_hooks.project.unread_records import unread_records
 from markharness_hooks.text import shortened
 
 
 def check(project: Snapshot) -> list[Finding]:
     requires_uids, problems = _read_marker(project)
     problems += file_problems(project)
+    problems += unread_records(project, {each.path for each in problems})
     problems += reference_problems(project.knowledge)
     findings = []
     for found in Places(project.files.repository.objects).findings(problems):
@@ -51,8 +52,6 @@ def _read_marker(project: Snapshot) -> tuple[bool, list[FileProblem]]:
 
 
 def _interrupted_write(project: Snapshot) -> Iterator[Finding]:
-    journal = in_project(project.root, JOURNAL)
-    if not project.files.is_commit and os.path.lexists(os.path.join(project.files.repository.top, journal)):
-        message = "a write to this project is under way or was interrupted, so its files may be half changed"
-        help = "run `markharness-hooks validate --fix`, which completes or undoes it"
-        yield Finding.of(rules.INTERRUPTED_WRITE, message, help, Place(journal))
+    if is_write_pending(project):
+        error = InterruptedWrite(project.root)
+        yield Finding.of(rules.INTERRUPTED_WRITE, error.message, error.help, Place(in_project(project.root, JOURNAL)))

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from markharness_hooks.checks.validate import rules
+from markharness_hooks.formats.knowledge.axis_help import unknown_axis_help
 from markharness_hooks.model.problems import FileProblem, Problem
 from markharness_hooks.model.rules import Rule
 from markharness_hooks.project import references
 from markharness_hooks.project.knowledge import Knowledge
 from markharness_hooks.project.references import Reference
-from markharness_hooks.text import did_you_mean, quoted, shared_start, shell_quoted
+from markharness_hooks.text import did_you_mean, quoted, shared_start
 
 
 def reference_problems(knowledge: Knowledge) -> Iterator[FileProblem]:
     for axis in references.unknown_axes(knowledge):
-        register = f"register it with `markharness-hooks axes add {shell_quoted(axis.target)}`"
-        help = did_you_mean(axis.target, knowledge.axis_ids(), register)
+        help = unknown_axis_help(axis.target, knowledge.axis_ids())
         yield _problem(rules.UNKNOWN_AXIS, axis, f"the axis {quoted(axis.target)} is not registered", help)
 
     link_helps: dict[str, str] = {}

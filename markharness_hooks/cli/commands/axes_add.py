@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
-        root = workspace.project(workspace.working_files()).root
+        root = workspace.project_root(workspace.working_files())
         with open_working_copy(workspace, root, print_notice) as copy:
             path = add_axis(copy, arguments.id, arguments.label)
     print_text(f"created {printable(path)}\n" if path else f"the axis {arguments.id} is registered already\n")

@@ -1,4 +1,4 @@
-"""Print the whole project as JSON: requirements, features, cases, links, bindings and pins.
+"""Print the whole project as JSON: requirements, features, cases with their steps, links, bindings and pins.
 
 The same files always give the same bytes. No file is written unless `--output` names one.
 """
@@ -9,6 +9,7 @@ from markharness_hooks.analysis.inventory import RECORD_KIND, inventory_of
 from markharness_hooks.cli.options import add_file_options, add_no_cache, files_of, workspace_of
 from markharness_hooks.cli.output import print_document, print_notice
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.payloads.inventory import Inventory
 from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.record_file import RecordFile
@@ -34,9 +35,18 @@ def run(arguments: Namespace) -> int:
         inventory = inventory_of(project)
     if output is None:
         print_document(render_json(inventory))
-    elif not output.holds_value(inventory):
-        if arguments.check:
+    elif arguments.check:
+        if not output.holds_value(inventory) and not output.holds_value(_without_steps(inventory)):
             print_notice(f"{quoted(arguments.output)} is missing or outdated. Run this again without `--check`.")
             return 1
+    elif not output.holds_value(inventory):
         output.write(inventory)
     return 0
+
+
+def _without_steps(inventory: Inventory) -> Inventory:
+    """As 0.1.0 wrote it. Such a file is not outdated: each case's revision stands for its steps."""
+    cases = [case.copy() for case in inventory["cases"]]
+    for case in cases:
+        del case["phases"]
+    return {**inventory, "cases": cases}

@@ -41,9 +41,9 @@ def run(arguments: Namespace) -> int:
         print_document(files("markharness_hooks.authoring.intent").joinpath("template.yml").read_text("utf-8"))
         return 0
     name = "<stdin>" if arguments.file == "-" else arguments.file
-    data = _read(arguments.file)
+    data = _read(arguments.file, name)
     with workspace_of(arguments) as workspace:
-        root = workspace.project(workspace.working_files()).root
+        root = workspace.project_root(workspace.working_files())
         try:
             with open_working_copy(workspace, root, print_notice, dry_run=arguments.check) as copy:
                 result = reconcile(copy, name, data, update=arguments.update, prune=arguments.prune)
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
     return int(arguments.check and bool(result.saved or result.pruned.removed))
 
 
-def _read(file: str) -> bytes:
+def _read(file: str, name: str) -> bytes:
     try:
         with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
             data = stream.read(limits.INTENT_BYTES + 1)
@@ -69,7 +69,9 @@ def _read(file: str) -> bytes:
         help = "give the path of an Intent; `--print-template` prints one to start from"
         raise CannotCheck(f"cannot read the Intent {quoted(file)}: {error.strerror}", help) from error
     if len(data) > limits.INTENT_BYTES:
-        raise CannotCheck(f"the Intent is larger than {limits.INTENT_BYTES // limits.MIB} MiB", "split it into several")
+        raise CannotCheck(
+            f"the Intent {quoted(name)} is larger than {limits.INTENT_BYTES // limits.MIB} MiB", "split it into several"
+        )
     return data
 
 

@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
     if len(names) > 1 and names[0] in KINDS:
         kind, *names = names
     with workspace_of(arguments) as workspace:
-        root = workspace.project(workspace.working_files()).root
+        root = workspace.project_root(workspace.working_files())
         with open_working_copy(workspace, root, print_notice, dry_run=arguments.check) as copy:
             removal, saved = remove_named(copy, kind, names)
     print_lines(removal.describe(is_written=not arguments.check))

@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
-        root = workspace.project(workspace.working_files()).root
+        root = workspace.project_root(workspace.working_files())
         with open_working_copy(workspace, root, print_notice, dry_run=arguments.check) as copy:
             renamed = rename(copy, arguments.kind, arguments.old, arguments.new)
     lines = [saved.describe(is_written=not arguments.check) for saved in renamed.saved]

@@ -8,6 +8,7 @@ from markharness_hooks.cli.remembering import inputs_to_collect, remember_verdic
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.verdict import Verdict
+from markharness_hooks.project.soundness import require_no_pending_write
 from markharness_hooks.runner.file_checks import pins
 from markharness_hooks.runner.workspace import Workspace
 from markharness_hooks.text import printable
@@ -30,23 +31,26 @@ def run(arguments: Namespace) -> int:
     with workspace_of(arguments) as workspace:
         is_fixed = arguments.fix and _fix(workspace, arguments)
         files = workspace.working_files() if is_fixed else files_of(arguments, workspace)
+        projects = workspace.projects(files)
+        for project in projects:
+            require_no_pending_write(project)
         inputs = inputs_to_collect(arguments, workspace)
-        verdict = Verdict(pins(workspace, workspace.projects(files), inputs))
+        verdict = Verdict(pins(workspace, projects, inputs))
         remember_verdict(verdict, inputs, files, arguments)
         return max(print_verdict(verdict, arguments), int(is_fixed))
 
 
 def _fix(workspace: Workspace, arguments: Namespace) -> bool:
     from markharness_hooks.authoring.repin import repin
-    from markharness_hooks.authoring.working_copy import settle_interrupted_write
+    from markharness_hooks.authoring.working_copy import recover_interrupted_write
 
     projects = workspace.projects(files_of(arguments, workspace))
-    settled = [each for each in projects if settle_interrupted_write(workspace, each.root, print_notice)]
+    recovered = [each for each in projects if recover_interrupted_write(workspace, each.root, print_notice)]
     paths = []
-    for project in workspace.projects(files_of(arguments, workspace)) if settled else projects:
+    for project in workspace.projects(files_of(arguments, workspace)) if recovered else projects:
         paths += repin(project, everything=arguments.all)
     for path in paths:
         print_notice(f"repinned {printable(path)}")
     if paths:
         print_notice("Stage the change with `git add`. A repin is not a review: the pairs still need confirming.")
-    return bool(paths or settled)
+    return bool(paths or recovered)

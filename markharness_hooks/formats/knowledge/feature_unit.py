@@ -16,7 +16,7 @@ _BEHAVIOR, _SCENARIO = "/behavior.yml", "/scenario.yml"
 
 class FeatureUnit(KnowledgeUnit):
     FOLDER = "knowledge/features"
-    COLUMNS = ("id", "uid", "identity", "axis", "forked_from", "link", "case_id", "case_uid")
+    COLUMNS = ("id", "uid", "identity", "axis", "forked_from", "link", "case_id", "case_uid", "other_yaml")
     RECORD_NAMES = ("feature", "behavior", "scenario")
     kind_of = staticmethod(knowledge_kind)
 

@@ -9,7 +9,7 @@ from markharness_hooks.formats.knowledge.units import KnowledgeUnit, knowledge_k
 
 class RequirementUnit(KnowledgeUnit):
     FOLDER = "knowledge/requirements"
-    COLUMNS = ("id", "uid", "identity", "axis", "source_path")
+    COLUMNS = ("id", "uid", "identity", "axis", "source_path", "other_yaml")
     RECORD_NAMES = ("requirement",)
     kind_of = staticmethod(knowledge_kind)
 

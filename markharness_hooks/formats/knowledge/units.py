@@ -109,6 +109,8 @@ class KnowledgeUnit(Unit):
         return Entity(file.fields["id"], file.fields.get("uid"), path, file.oid, file.fields)
 
     def _facts(self, column: str) -> list[str]:
+        if column == "other_yaml":
+            return [path for path in self.files if not knowledge_kind(path) and is_yaml(path)]
         records = [self.files[path].fields for path in self.placed]
         if column == "identity":
             return [f"{fields['uid']} {fields['id']}" for fields in records if fields.get("uid") and "id" in fields]
@@ -123,6 +125,10 @@ class KnowledgeUnit(Unit):
                 yield path, _NO_UID
         if others := [path for path in self.files if path not in placed]:
             yield from misplaced_in_unit(self.path, others, self.files, self.RECORD_NAMES)
+
+
+def is_yaml(path: str) -> bool:
+    return path.lower().endswith((".yml", ".yaml"))
 
 
 def knowledge_kind(path: str) -> str | None:

@@ -1,0 +1,28 @@
+"""A case's steps, results and code as plain text, for the cells of a table."""
+
+from typing import NamedTuple
+
+from markharness_hooks.model.cases import Case
+
+
+class CaseText(NamedTuple):
+    steps: str  # Numbered across the phases. For a tracked case, its code.
+    results: str
+
+
+def case_text(case: Case) -> CaseText:
+    lines = case.lines
+    has_several_phases = any(line.phase > 1 for line in lines)
+    steps: list[str] = []
+    results = []
+    for line in lines:
+        text = line.text.rstrip("\n")
+        if line.kind == "code":
+            steps.append(text)
+        elif line.kind == "step":
+            steps.append(f"{len(steps) + 1}. {text}")
+        elif has_several_phases:
+            results.append(f"After step {len(steps)}: {text}")
+        else:
+            results.append(text)
+    return CaseText("\n".join(steps), "\n".join(results))
