@@ -26,6 +26,9 @@ inputs:
   review-comments:
     description: Whether to comment on the changed lines of whatever has open pairs.
     default: "true"
+  confirm:
+    description: Whether each open pair gets a box to tick. On `issue_comment`, the ticked pairs are then recorded.
+    default: "false"
   template:
     description: A Jinja template for the comment, as a path from the Git top level.
     default: ""
@@ -97,6 +100,7 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         COMMENT: ${{ inputs.comment }}
         REVIEW_COMMENTS: ${{ inputs.review-comments }}
+        CONFIRM: ${{ inputs.confirm }}
         TEMPLATE: ${{ inputs.template }}
         VERIFY_REPORT: ${{ inputs.verify-report }}
         FROM_REPORT: ${{ inputs.from-report }}
@@ -104,4 +108,4 @@ runs:
         LD_LIBRARY_PATH="$LIBRARIES" "$PYTHON" -I -X utf8 -m markharness_hooks github
         --login="$LOGIN" --dir="$DIRECTORY" --base="$BASE" --fail-on="$FAIL_ON"
         --comment="$COMMENT" --review-comments="$REVIEW_COMMENTS" --template="$TEMPLATE"
-        --verify-report="$VERIFY_REPORT" --from-report="$FROM_REPORT"
+        --confirm="$CONFIRM" --verify-report="$VERIFY_REPORT" --from-report="$FROM_REPORT"

@@ -1,10 +1,25 @@
 name: Change Impact
-on: pull_request
-permissions: {contents: read, pull-requests: write}
+on:
+  pull_request:
+  issue_comment: {types: [edited]}
+permissions: {}
 jobs:
   impact:
+    if: github.event_name == 'pull_request'
+    permissions: {contents: read, pull-requests: write}
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: ./
+        with: {confirm: true}
+  confirm:
+    if: github.event.issue.pull_request && contains(github.event.comment.body, '[x] **Record the ticked pairs**')
+    permissions: {contents: write, pull-requests: write}
+    runs-on: ubuntu-latest
+    steps:
+      # The default branch. Never check out the pull request in this job.
+      - uses: actions/checkout@v7
+        with: {persist-credentials: false}
+      - uses: ./
+        with: {confirm: true}

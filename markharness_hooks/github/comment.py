@@ -58,6 +58,7 @@ def texts_of(
     projects: Sequence[Snapshot] = (),
     template: str | None = None,
     boxes: Boxes | None = None,
+    comment_bytes: int = COMMENT_BYTES,
 ) -> Texts:
     """A template never costs the comment: if it fails, the built-in one is used."""
     links = Links(event.repository_url, record["head_commit"])
@@ -65,9 +66,9 @@ def texts_of(
     try:
         # A template writes raw Markdown under the bot's name, which is not for strangers to do.
         override = None if event.is_from_fork else _override(projects, template)
-        return _texts(view, links, event.summary_url, override, boxes)
+        return _texts(view, links, event.summary_url, override, boxes, comment_bytes)
     except CannotCheck as problem:
-        texts = _texts(view, links, event.summary_url, None, boxes)
+        texts = _texts(view, links, event.summary_url, None, boxes, comment_bytes)
         return texts._replace(template_problem=f"The built-in template was used: {problem.message}; {problem.help}.")
 
 
@@ -80,7 +81,12 @@ def _override(projects: Sequence[Snapshot], named: str | None) -> ProjectTemplat
 
 
 def _texts(
-    view: CommentView, links: Links, summary_url: str | None, override: ProjectTemplate | None, boxes: Boxes | None
+    view: CommentView,
+    links: Links,
+    summary_url: str | None,
+    override: ProjectTemplate | None,
+    boxes: Boxes | None,
+    comment_bytes: int,
 ) -> Texts:
     room = Room()
     renderer = Renderer("comment.md.j2", markdown_filters(links, room), override)
@@ -98,7 +104,7 @@ def _texts(
         return text
 
     summary = f"the [job summary]({summary_url})" if summary_url else "the job summary"
-    return Texts(text_within(COMMENT_BYTES, summary, boxes), text_within(_SUMMARY_BYTES, "the JSON report", None))
+    return Texts(text_within(comment_bytes, summary, boxes), text_within(_SUMMARY_BYTES, "the JSON report", None))
 
 
 def _left_out_line(room: Room, rest_is_in: str) -> str:

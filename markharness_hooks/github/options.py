@@ -14,6 +14,7 @@ class Options(NamedTuple):
     fail_on: str
     comment: bool
     review_comments: bool
+    confirm: bool
     login: str
     template: str | None
     verify_report: str | None

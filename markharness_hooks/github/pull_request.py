@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from markharness_hooks.github.api import Api
+from markharness_hooks.github.checklist import Checklist
 from markharness_hooks.github.payloads import Comment, PullHead
 from markharness_hooks.text import quoted, shortened
 
@@ -66,9 +67,13 @@ class PullRequest(NamedTuple):
 
 
 def text_of(comment: Comment) -> str:
-    return as_written(comment.get("body") or "")
-
-
-def as_written(body: str) -> str:
     """GitHub trims a body, and its editor saves CRLF."""
-    return body.replace("\r\n", "\n").rstrip()
+    return (comment.get("body") or "").replace("\r\n", "\n").rstrip()
+
+
+def checklist_of(our_comments: list[Comment]) -> Checklist:
+    """The text of the one that is kept, below its marker."""
+    if not our_comments:
+        return Checklist("")
+    _, _, text = text_of(our_comments[0]).partition("\n")
+    return Checklist(text)

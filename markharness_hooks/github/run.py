@@ -2,9 +2,11 @@
 
 from markharness_hooks.github import job
 from markharness_hooks.github.comment import Texts, texts_of
+from markharness_hooks.github.confirmation import confirm_ticks
 from markharness_hooks.github.event import Event, read_event, variable
 from markharness_hooks.github.job import Log
 from markharness_hooks.github.judgement import judge
+from markharness_hooks.github.offers import texts_with_boxes
 from markharness_hooks.github.options import FAILING_SEVERITIES, Options
 from markharness_hooks.github.publishing import publish
 from markharness_hooks.github.received import add_verification, relayed_record
@@ -48,7 +50,11 @@ def _handle(event: Event, options: Options, log: Log) -> Verdict | int:
         log.remark("This push deletes a branch or a tag, so nothing was compared.")
         return 0
     if event.issue_comment:
-        raise CannotCheck("the event `issue_comment` is not supported", "run on `pull_request`")
+        if not options.confirm or options.dry_run:
+            raise CannotCheck(
+                "the event `issue_comment` only serves to record ticks", "set `confirm: true`, without `--dry-run`"
+            )
+        return confirm_ticks(event, event.issue_comment, options, log)
     if options.from_report:
         record = relayed_record(options.from_report, event)
         _deliver(event, record, texts_of(record, event), options, log)
@@ -63,7 +69,7 @@ def _check(event: Event, options: Options, log: Log) -> Verdict | int:
         record = action_report(workspace.repository, judgement, event)
         if options.verify_report:
             add_verification(record, options.verify_report, event)
-        texts = texts_of(record, event, judgement.projects, options.template)
+        texts = texts_with_boxes(record, event, judgement, judgement.projects, options)
     job.set_outputs(record, job.save_report(record, options.output))
     if event.name:
         log.print_workflow_commands(render_annotations(judgement.verdict))

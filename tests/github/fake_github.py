@@ -1,4 +1,4 @@
-"""A GitHub on loopback, with its paging, limits and refusals, which also serves one repository to `git fetch`."""
+"""A GitHub on loopback, with its paging, limits and refusals, which also serves one repository to Git."""
 
 import base64
 import itertools
@@ -41,8 +41,12 @@ class FakeGitHub(ThreadingHTTPServer):
         self.refused_paths = set()
         self.head_repository = REPOSITORY
         self.login = BOT
+        self.state = "open"
+        self.permissions = {}
+        self.merge_settings = {}
         self.read_only = False
         self.serves_git = True
+        self.read_only_git = False
         self.comments, self.review_comments, self.reviews = [], [], []
         self.requests, self.problems = [], []
         self.closing = threading.Event()
@@ -71,8 +75,13 @@ class FakeGitHub(ThreadingHTTPServer):
             return 403, {"message": "Resource not accessible by integration"}
         if any(len(each.get("body", "")) > LONGEST_BODY for each in (sent, *sent.get("comments", ()))):
             return 422, {"message": "Validation Failed", "errors": [{"message": "Body is too long"}]}
-        pull = {"number": NUMBER, "head": {"sha": self.head, "repo": {"full_name": self.head_repository}}}
+        head = {"sha": self.head, "ref": "work", "repo": {"full_name": self.head_repository}}
+        pull = {"number": NUMBER, "state": self.state, "head": head, "base": {"ref": "main"}}
         match method, *path.strip("/").replace(f"/{NUMBER}/", "/N/").split("/"):
+            case "GET", "":
+                return 200, self.merge_settings
+            case "GET", "collaborators", login, "permission" if login in self.permissions:
+                return 200, {"permission": self.permissions[login]}
             case "GET", "pulls":
                 return 200, [pull] if query["head"] == f"{self.head_repository.partition('/')[0]}:work" else []
             case "GET", "pulls", number if number == str(NUMBER):
@@ -154,6 +163,8 @@ class _Handler(BaseHTTPRequestHandler):
         """A private repository: it takes exactly one login."""
         if not self.server.serves_git or self.headers.get_all("Authorization") != [GIT_LOGIN]:
             return self._send(401, b"", {"WWW-Authenticate": 'Basic realm="GitHub"'})
+        if self.server.read_only_git and "git-receive-pack" in self.path:
+            return self._send(403, b"Write access to repository not granted.", {"Content-Type": "text/plain"})
         origin = self.server.origin
         variables = {
             "GIT_PROJECT_ROOT": str(origin.path),
@@ -165,7 +176,7 @@ class _Handler(BaseHTTPRequestHandler):
             "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
             "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
         }
-        backend = ["git", "-c", "uploadpack.allowFilter=true", "http-backend"]
+        backend = ["git", "-c", "uploadpack.allowFilter=true", "-c", "http.receivepack=true", "http-backend"]
         output = subprocess.run(backend, input=body, env=origin.env | variables, capture_output=True, check=False)
         head, _, content = output.stdout.partition(b"\r\n\r\n")
         return self._send(200, content, dict(line.split(": ", 1) for line in head.decode().split("\r\n")))

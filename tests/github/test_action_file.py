@@ -6,6 +6,7 @@ import shlex
 import yaml
 
 from fixtures.repo import FIXTURES
+from markharness_hooks.github.checklist import SUBMIT_BOX
 
 TEXT = (FIXTURES.parent / "action.yml").read_text(encoding="utf-8")
 ACTION = yaml.safe_load(TEXT)
@@ -28,6 +29,12 @@ def test_the_default_inputs_give_a_comment_and_every_output(demo):
 def test_every_input_is_used_and_documented():
     assert set(re.findall(r"inputs\.([\w-]+)", TEXT)) == ACTION["inputs"].keys()
     assert [name for name in (*ACTION["inputs"], *ACTION["outputs"]) if f"`{name}`" not in MANUAL] == []
+
+
+def test_the_manual_shows_the_workflow_for_ticks_which_looks_for_the_real_box():
+    workflow = (FIXTURES.parent / "docs" / "workflows" / "confirm.yml").read_text(encoding="utf-8")
+    assert workflow in (FIXTURES.parent / "docs" / "ticks.md").read_text(encoding="utf-8")
+    assert re.search(r"comment.body, '(.*)'", workflow)[1] in SUBMIT_BOX.replace("[ ]", "[x]")
 
 
 def test_the_manual_shows_the_real_workflow():

@@ -1,11 +1,15 @@
-"""A real Gitea on loopback, with one user and one private repository."""
+"""A real Gitea on loopback, with a private repository, its owner and one collaborator."""
 
+import json
 import os
+import queue
 import shutil
 import subprocess
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +17,7 @@ import urllib3
 
 URL = "http://127.0.0.1:3000"
 LOGIN = "shop"
+WRITER = "product-owner"
 
 _SETTINGS = f"""\
 [server]
@@ -28,6 +33,8 @@ DB_TYPE = sqlite3
 ENABLED = false
 [cron.update_checker]
 ENABLED = false
+[webhook]
+ALLOWED_HOST_LIST = loopback
 [log]
 LEVEL = Error
 """
@@ -35,12 +42,13 @@ LEVEL = Error
 
 class Gitea(NamedTuple):
     token: str
+    writers_token: str
 
-    def call(self, method, path, body=None):
-        headers = {"Authorization": f"Bearer {self.token}"}
+    def call(self, method, path, body=None, token=None):
+        headers = {"Authorization": f"Bearer {token or self.token}"}
         response = urllib3.request(method, f"{URL}/api/v1{path}", json=body, headers=headers, timeout=60)
         assert response.status < 300, response.data
-        return response.json()
+        return response.json() if response.data else None
 
 
 def wait_until(condition, what):
@@ -49,6 +57,26 @@ def wait_until(condition, what):
             return
         time.sleep(0.1)
     raise TimeoutError(what)
+
+
+@contextmanager
+def comment_events(gitea):
+    """A queue of what Gitea's webhook sends about comments."""
+    events = queue.Queue()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            events.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        config = {"url": f"http://127.0.0.1:{server.server_port}/", "content_type": "json"}
+        hook = {"type": "gitea", "active": True, "events": ["pull_request_comment"], "config": config}
+        gitea.call("POST", f"/repos/{LOGIN}/shop/hooks", hook)
+        yield events
+        server.shutdown()
 
 
 def _is_up():
@@ -75,13 +103,16 @@ def running_gitea():
 
         run("migrate")
         password = "--random-password --must-change-password=false"
-        run(f"admin user create --username {LOGIN} --email qa@shop.example {password}")
-        token = run(f"admin user generate-access-token --username {LOGIN} --scopes all --raw").split()[-1]
+        tokens = []
+        for login in (LOGIN, WRITER):
+            run(f"admin user create --username {login} --email {login}@shop.example {password}")
+            tokens.append(run(f"admin user generate-access-token --username {login} --scopes all --raw").split()[-1])
         with subprocess.Popen([*program, "web"], **options) as server:
             try:
                 wait_until(_is_up, "Gitea did not start")
-                gitea = Gitea(token.decode())
+                gitea = Gitea(*(token.decode() for token in tokens))
                 gitea.call("POST", "/user/repos", {"name": "shop", "private": True, "default_branch": "main"})
+                gitea.call("PUT", f"/repos/{LOGIN}/shop/collaborators/{WRITER}", {"permission": "write"})
                 yield gitea
             finally:
                 server.terminate()

@@ -1,6 +1,7 @@
 """The example workflows under act. `run.py` starts these tests; the name keeps them out of the usual suite."""
 
 import base64
+import itertools
 import json
 import shutil
 import sys
@@ -10,9 +11,10 @@ import yaml
 
 from fixtures.demo import build_demo
 from tests.github.fake_github import NUMBER, REPOSITORY, TOKEN, FakeGitHub
-from tests.live.gitea import LOGIN, URL, running_gitea, wait_until
+from tests.github.ticks import SUBMIT, ticked
+from tests.live.gitea import LOGIN, URL, WRITER, comment_events, running_gitea, wait_until
 from tests.live.run import BUILD, ROOT
-from tests.support.shop import trailers_in
+from tests.support.shop import change_requirement, trailers_in
 
 WORKFLOWS = ROOT / "docs" / "workflows"
 ACTION = "OWNER/markharness-hooks@REF"
@@ -81,7 +83,12 @@ def stub_action(folder):
 
 def localised(name, inputs):
     workflow = yaml.safe_load((WORKFLOWS / name).read_text(encoding="utf-8").replace("\non:", "\n'on':"))
-    [job] = workflow["jobs"].values()
+    for job in workflow["jobs"].values():
+        localise_job(job, inputs)
+    return workflow
+
+
+def localise_job(job, inputs):
     if not job["steps"][0]["uses"].startswith("actions/checkout"):
         job["steps"].insert(0, {"uses": "actions/checkout@v7"})  # Brings `.action` along.
     for step in job["steps"]:
@@ -93,7 +100,6 @@ def localised(name, inputs):
     names = ("unconfirmed", "followed-up", "confirmed", "stale-pins")
     shown = " ".join(f"{name}=${{{{ steps.impact.outputs.{name} }}}}" for name in names)
     job["steps"].append({"if": "always()", "run": f"echo 'outputs: {shown}'"})
-    return workflow
 
 
 def test_the_example_workflows_pass_actionlint(repo):
@@ -104,43 +110,102 @@ def test_the_example_workflows_pass_actionlint(repo):
     assert result.code == 0, result.text
 
 
-def test_one_comment_on_gitea_from_a_shallow_checkout_without_credentials(demo, tmp_path):
+class PullOnGitea:
+    """The branch `work` of `repo`, as pull request 1."""
+
+    api = f"/repos/{REPOSITORY}"
+    remote = f"{URL}/{REPOSITORY}.git"
+
+    def __init__(self, gitea, repo):
+        self.gitea, self.repo = gitea, repo
+        self._jobs = itertools.count()
+        repo.env["no_proxy"] = "*"
+        self.git("push", self.remote, "main", "work")
+        wait_until(lambda: len(self.call("GET", "branches") or ()) == 2, "Gitea shows no branches")
+        self.call("POST", "pulls", {"title": "Demo", "base": "main", "head": "work"})
+
+    def call(self, method, path, body=None, token=None):
+        return self.gitea.call(method, f"{self.api}/{path}", body, token)
+
+    def git(self, *arguments):
+        login = base64.b64encode(f"{LOGIN}:{self.gitea.token}".encode()).decode()
+        return self.repo.git("-c", f"http.extraheader=Authorization: Basic {login}", *arguments)
+
+    @property
+    def comment(self):
+        [ours] = [each for each in self.call("GET", "issues/1/comments") if each["body"].startswith("<!--")]
+        return ours
+
+    def check(self, workflow):
+        head = self.repo.git("rev-parse", "work")
+        wait_until(lambda: self.call("GET", "pulls/1")["head"]["sha"] == head, "Gitea missed the push")
+        return self.run_job(workflow, "pull_request", {"pull_request": self.call("GET", "pulls/1")}, "work")
+
+    def run_job(self, workflow, name, event, branch):
+        """In a shallow checkout without credentials."""
+        folder = self.repo.path.with_name(f"job-{next(self._jobs)}")
+        self.git("clone", "--depth=1", f"--branch={branch}", self.remote, folder)
+        where = {"server": URL, "api": f"{URL}/api/v1", "token": self.gitea.token}
+        return act(self.repo.beside(folder), workflow, name, event, **where, login=LOGIN)
+
+
+def test_one_comment_on_gitea(demo):
     with running_gitea() as gitea:
-        remote, api = f"{URL}/{REPOSITORY}.git", f"/repos/{REPOSITORY}"
-        login = base64.b64encode(f"{LOGIN}:{gitea.token}".encode()).decode()
-        git = ("-c", f"http.extraheader=Authorization: Basic {login}")
-        demo.env["no_proxy"] = "*"
-        demo.git(*git, "push", remote, "main", "work")
-        wait_until(lambda: len(gitea.call("GET", f"{api}/branches") or ()) == 2, "Gitea shows no branches")
-        gitea.call("POST", f"{api}/pulls", {"title": "Demo", "base": "main", "head": "work"})
+        pull = PullOnGitea(gitea, demo)
         for number in range(105):
-            gitea.call("POST", f"{api}/issues/1/comments", {"body": f"Remark {number}"})
+            pull.call("POST", "issues/1/comments", {"body": f"Remark {number}"})
 
-        def run_job(name):
-            head = demo.git("rev-parse", "work")
-            wait_until(lambda: gitea.call("GET", f"{api}/pulls/1")["head"]["sha"] == head, "Gitea missed the push")
-            demo.git(*git, "clone", "--depth=1", "--branch=work", remote, tmp_path / name)
-            event = {"pull_request": gitea.call("GET", f"{api}/pulls/1")}
-            where = {"server": URL, "api": f"{URL}/api/v1", "token": gitea.token}
-            result = act(demo.beside(tmp_path / name), "markharness.yml", "pull_request", event, **where, login=LOGIN)
-            [comment] = gitea.call("GET", f"{api}/issues/1/comments")[105:]
-            return result, comment
-
-        result, first = run_job("first")
+        result = pull.check("markharness.yml")
+        first = pull.comment
         assert result.code == 1
         assert "outputs: unconfirmed=2 followed-up=2 confirmed=1 stale-pins=1" in result.text
         assert "2 test cases may have been forgotten" in first["body"]
 
-        result, again = run_job("again")
-        assert "The comment is up to date." in result.text
-        assert again == first
+        assert "The comment is up to date." in pull.check("markharness.yml").text
+        assert pull.comment == first
 
         demo.run("pins", "--fix")
         demo.commit("Review", *trailers_in(first["body"]))
-        demo.git(*git, "push", remote, "work")
-        result, last = run_job("last")
-        assert (result.code, last["id"]) == (0, first["id"])
-        assert "every pair is confirmed" in last["body"]
+        pull.git("push", pull.remote, "work")
+        assert (pull.check("markharness.yml").code, pull.comment["id"]) == (0, first["id"])
+        assert "every pair is confirmed" in pull.comment["body"]
+
+
+def test_ticks_on_gitea(shop):
+    change_requirement(shop)
+    head = shop.commit()
+    with running_gitea() as gitea, comment_events(gitea) as events:
+        pull = PullOnGitea(gitea, shop)
+        assert pull.check("confirm.yml").code == 1
+
+        def tick(*boxes):
+            body = ticked(pull.comment["body"], *boxes)
+            pull.call("PATCH", f"issues/comments/{pull.comment['id']}", {"body": body}, gitea.writers_token)
+            event = events.get(timeout=60)
+            while event["comment"]["body"] != body or event["sender"]["login"] != WRITER:
+                event = events.get(timeout=60)
+            return event
+
+        def deliver(event):
+            return pull.run_job("confirm.yml", "issue_comment", event, "main")
+
+        assert "outputs:" not in deliver(tick(0, 1)).text  # The job's `if` waits for the last box.
+
+        pull.call("POST", "branch_protections", {"rule_name": "work"})
+        assert deliver(tick(SUBMIT)).code == 1
+        assert "the branch is protected" in pull.comment["body"]
+        pull.call("DELETE", "branch_protections/work")
+
+        event = tick(SUBMIT)
+        assert deliver(event).code == 0
+        assert "Recorded 2 pairs" in pull.comment["body"]
+        assert deliver(event).code == 0
+
+        pull.git("pull", "--ff-only", pull.remote, "work")
+        assert shop.git("rev-parse", "HEAD~") == head
+        assert f"Spec-Reviewed-By: {WRITER}" in shop.git("log", "-1", "--format=%B")
+        assert pull.check("confirm.yml").code == 0
+        assert "every pair is confirmed" in pull.comment["body"]
 
 
 def test_the_recipe_for_forks(demo):

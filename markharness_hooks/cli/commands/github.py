@@ -27,6 +27,15 @@ def configure(parser: ArgumentParser) -> None:
     )
     for flag, what in (("--comment", "keep one comment"), ("--review-comments", "comment on changed lines")):
         parser.add_argument(flag, choices=_SWITCH, type=str.lower, default="true", help=f"{what} (default: true)")
+    parser.add_argument(
+        "--confirm",
+        choices=_SWITCH,
+        type=str.lower,
+        nargs="?",
+        const="true",
+        default="false",
+        help="give each open pair a box, and on `issue_comment` record the ticked ones (default: false)",
+    )
     parser.add_argument("--login", help=f"who the token posts as (default: {ACTIONS_LOGIN})")
     parser.add_argument("--template", metavar="PATH", help="the comment's template, from the Git top level")
     parser.add_argument("--verify-report", metavar="FILE", help="add what `verify --output FILE` wrote to the comment")
@@ -43,6 +52,7 @@ def run(arguments: Namespace) -> int:
         fail_on=arguments.fail_on,
         comment=arguments.comment == "true",
         review_comments=arguments.review_comments == "true",
+        confirm=arguments.confirm == "true",
         login=arguments.login or ACTIONS_LOGIN,
         template=arguments.template or None,
         verify_report=arguments.verify_report or None,
