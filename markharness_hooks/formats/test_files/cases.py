@@ -26,6 +26,8 @@ class FoundTest(NamedTuple):
     whole_file_reason: str | None
     # The first and last line of each Gherkin background that is part of it.
     background_lines: tuple[tuple[int, int], ...] = ()
+    # The whole file is the case because something in it does not parse.
+    is_unparsed: bool = False
 
 
 class UnreadableTestFile(Exception):

@@ -114,7 +114,9 @@ class CodeReader:
         else:
             reason = "a mention stands outside its tests"
         digest = digest_of("code", code_content(self._tokens, self._syntax, self._marks))
-        return FoundTest((), 1, self._lines.last, self._with_lines(mentions), digest, reason)
+        return FoundTest(
+            (), 1, self._lines.last, self._with_lines(mentions), digest, reason, is_unparsed=bool(unparsed_lines)
+        )
 
     def _with_lines(self, matches: Iterable[MentionMatch]) -> tuple[Mention, ...]:
         return tuple(dict.fromkeys(match.as_mention(self._lines) for match in matches))

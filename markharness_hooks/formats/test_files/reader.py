@@ -46,7 +46,7 @@ def read_tests(path: str, data: bytes, key_pattern: str | None) -> list[FoundTes
         return CodeReader(text, lines, mentions, language).read(holds_product_code=reader == RUST_SOURCE)
     except UnclearCode as doubt:
         reason = f"it does not parse at line {lines.number_at(doubt.offset)}: {doubt.reason}"
-        return [_as_plain_text(text, lines, mentions, reason)]
+        return [_as_plain_text(text, lines, mentions, reason)._replace(is_unparsed=True)]
 
 
 def _as_plain_text(text: str, lines: Lines, mentions: MentionIndex, reason: str) -> FoundTest:

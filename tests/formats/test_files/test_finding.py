@@ -182,6 +182,7 @@ def test_gherkin_in_another_language():
 def test_doubt_makes_the_whole_file_the_case(path, text, reason):
     (case,) = read(path, text)
     assert (case.names, case.whole_file_reason, case.mentions[0].keys) == ((), reason, ("A-1",))
+    assert case.is_unparsed == ("parse" in reason)
     assert read(path, text + " x")[0].digest != case.digest
 
 
