@@ -1,12 +1,13 @@
 """Follows each trailer of a range through the commits after it, to see whether it still stands."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.changes import Comparison
-from markharness_hooks.analysis.targets import Outcome, Rejection, Review, resolve, settle
+from markharness_hooks.analysis.targets import Outcome, Rejection, Resolver, Review
+from markharness_hooks.analysis.trailer_policy import WRONG_SEAL, judge
 from markharness_hooks.formats.trailers import Message, Trailer, Uncounted
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.history import Commit
@@ -14,27 +15,48 @@ from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.text import abbreviated
 
 
-class CommitFacts(NamedTuple):
-    """All that alignment needs of one commit. It never depends on the range, so it can be cached."""
+class CommitSummary(NamedTuple):
+    """What one commit does to one project. It never depends on the range, so it can be cached."""
 
-    outcomes: Sequence[Outcome]  # One for each trailer.
+    outcomes: Mapping[int, Outcome]  # What each trailer's names resolve to, by the trailer's line.
     changed: Sequence[Collection[str]]  # For each parent, the identities whose content differs from it.
     renamed: Sequence[Mapping[str, str]]  # For each parent, the identities that gave way to others.
     unreadable: Mapping[str, str]  # The files that it broke, each with the cause.
+
+
+class CommitFacts:
+    """A summary, with a way to look a seal up. That can take every pair of the commit, so it is done on demand."""
+
+    def __init__(self, summary: CommitSummary, find_by_seal: Callable[[Trailer], Sequence[Review]]) -> None:
+        self.outcomes = summary.outcomes
+        self.changed = summary.changed
+        self.renamed = summary.renamed
+        self.unreadable = summary.unreadable
+        self._find_by_seal = find_by_seal
+
+    def by_name(self, trailer: Trailer) -> Outcome:
+        return self.outcomes[trailer.line]
+
+    def by_seal(self, trailer: Trailer) -> Sequence[Review]:
+        return self._find_by_seal(trailer)
 
 
 class Confirmation(NamedTuple):
     commit: Commit
     trailer: Trailer
     review: Review
-    # The identities that the pair may have by the end of the range: those of the review, and any after a rename.
-    pair_keys: Sequence[tuple[str, str]]
+    # The pair's identities at the end of the range. A tracked side has another than the review's after a rename.
+    pair_key: tuple[str, str]
     # The first commit that changed a side. For a seal that does not fit, it is the trailer's own.
     voided_by: Commit | None = None
     void_reason: str | None = None
 
+    @property
+    def pair_keys(self) -> list[tuple[str, str]]:
+        return [self.pair_key]
+
     def is_of(self, requirement: Requirement, case: Case) -> bool:
-        """For a pair with one of `pair_keys`. A tracked name can pass to other text, which a UID cannot."""
+        """For the pair with `pair_key`. A tracked name can pass to other text, which a UID cannot."""
         if not case.is_tracked:
             return True
         return (requirement.digest, case.digest) == (self.review.requirement_digest, self.review.case_digest)
@@ -54,19 +76,19 @@ class Ledger(NamedTuple):
     uncounted: list[tuple[Commit, Uncounted]]
 
 
-def commit_facts(message: Message, with_parents: Sequence[Comparison]) -> CommitFacts:
+def summarise_commit(message: Message, with_parents: Sequence[Comparison]) -> CommitSummary:
     changed = [comparison.changed_identities() for comparison in with_parents]
-    own_changes = set(changed[0]) if len(with_parents) == 1 else ()
-    first = with_parents[0]
-    return CommitFacts(
-        [resolve(trailer, first.after, own_changes) for trailer in message.trailers],
-        changed,
-        [comparison.renamed_identities() for comparison in with_parents],
-        {
-            path: problem.message
-            for path, problem in first.unreadable_after.items()
-            if not any(path not in c.unreadable_after or path in c.unreadable_before for c in with_parents)
-        },
+    own_changes = changed[0] if len(with_parents) == 1 else []
+    resolver = Resolver(with_parents[0].after, lambda: own_changes)
+    broken = {}
+    for path, problem in with_parents[0].unreadable_after.items():
+        if all(path in each.unreadable_after and path not in each.unreadable_before for each in with_parents):
+            broken[path] = problem.message
+    return CommitSummary(
+        outcomes={trailer.line: resolver.by_name(trailer) for trailer in message.trailers},
+        changed=changed,
+        renamed=[comparison.renamed_identities() for comparison in with_parents],
+        unreadable=broken,
     )
 
 
@@ -80,56 +102,65 @@ def ledger_of(
     """`facts` holds each commit's facts for each project's root."""
     ledger = Ledger([], [], [])
     later = _LaterChanges(commits, facts[root])
+    requiring_seals = [root] if seal_required else []
     for commit in commits:
         ledger.uncounted.extend((commit, line) for line in messages[commit.id].uncounted)
-        for number, trailer in enumerate(messages[commit.id].trailers):
-            owner, outcome = settle({each: facts[each][commit.id].outcomes[number] for each in facts})
+        for trailer in messages[commit.id].trailers:
+            owner, outcome = judge(trailer, {each: facts[each][commit.id] for each in facts}, requiring_seals)
             if owner not in (root, None):
                 continue
             if isinstance(outcome, Rejection):
                 ledger.rejected.append(Rejected(commit, trailer, outcome))
-            elif seal_required and not trailer.seal:
-                ledger.rejected.append(Rejected(commit, trailer, UNSEALED))
-            elif is_broken_seal(trailer, outcome):
-                ledger.confirmations.append(
-                    Confirmation(commit, trailer, outcome, [outcome.pair_key], commit, BROKEN_SEAL)
-                )
             else:
-                ledger.confirmations.append(later.follow(commit, trailer, outcome))
+                ledger.confirmations.append(_confirmation(commit, trailer, outcome, later))
     return ledger
 
 
-UNSEALED = Rejection(
-    "it has no seal, and the project sets `seal: required`",
-    "confirm the pair with `markharness-hooks review`",
-)
-BROKEN_SEAL = "its seal was made for other text, as happens when a rebase, amend or squash changes a side"
-
-
-def is_broken_seal(trailer: Trailer, review: Review) -> bool:
-    return trailer.seal is not None and trailer.seal != review.seal
+def _confirmation(commit: Commit, trailer: Trailer, review: Review, later: "_LaterChanges") -> Confirmation:
+    requirement = later.fate_of(review.requirement_identity, commit)
+    case = later.fate_of(review.case_identity, commit)
+    confirmation = Confirmation(commit, trailer, review, (requirement.identity, case.identity))
+    if review.has_wrong_seal:
+        return confirmation._replace(voided_by=commit, void_reason=WRONG_SEAL)
+    changes = [(fate.change, side) for side, fate in (("case", case), ("requirement", requirement)) if fate.change]
+    if not changes:
+        return confirmation
+    step, side = min(changes, key=lambda change: change[0].order)
+    return confirmation._replace(
+        voided_by=step.child, void_reason=f"the {side} changed in {abbreviated(step.child.id)}"
+    )
 
 
 class _Step(NamedTuple):
-    """From a parent to its child."""
+    """From a parent to its child, in which a requirement or case changes or is renamed."""
 
-    order: int
+    order: int  # Of the child.
     child: Commit
-    follows: int  # The bits of the trailer commits that the parent is or descends from.
+    follows: int  # The bits of the marked commits that the parent is or descends from.
+    new_identity: str | None = None  # For a rename.
+
+
+class _Fate(NamedTuple):
+    identity: str  # At the end of the range.
+    change: _Step | None  # The first.
 
 
 class _LaterChanges:
-    """A side keeps its content in every descendant exactly if no parent-to-child step among them changes it."""
+    """A side keeps its content in every descendant exactly if no parent-to-child step among them changes it.
+
+    Each commit with a trailer or a rename is marked with one bit, so that "descends from" is one `&`.
+    """
 
     def __init__(self, commits: Sequence[Commit], facts: Mapping[str, CommitFacts]) -> None:
+        self._order = {commit.id: order for order, commit in enumerate(commits)}
         self._bits: dict[str, int] = {}
-        self._changes: dict[str, list[_Step]] = defaultdict(list)
-        self._renames: dict[str, list[tuple[_Step, str]]] = defaultdict(list)
+        self._steps: dict[str, list[_Step]] = defaultdict(list)
+        self._fates: dict[tuple[str, str], _Fate] = {}
         follows: dict[str, int] = {}
         for order, commit in enumerate(commits):
             own = facts[commit.id]
             follows[commit.id] = 0
-            if own.outcomes:
+            if own.outcomes or any(own.renamed):
                 follows[commit.id] = self._bits[commit.id] = 1 << len(self._bits)
             for parent, changed, renamed in zip(commit.parents, own.changed, own.renamed, strict=False):
                 step = _Step(order, commit, follows.get(parent, 0))
@@ -137,35 +168,46 @@ class _LaterChanges:
                     continue
                 follows[commit.id] |= step.follows
                 for identity in changed:
-                    self._changes[identity].append(step)
+                    self._steps[identity].append(step)
                 for identity, new_identity in renamed.items():
-                    self._renames[identity].append((step, new_identity))
+                    self._steps[identity].append(step._replace(new_identity=new_identity))
 
-    def follow(self, commit: Commit, trailer: Trailer, review: Review) -> Confirmation:
-        bit = self._bits[commit.id]
-        requirements = self._aliases(review.requirement_identity, bit)
-        cases = self._aliases(review.case_identity, bit)
-        confirmation = Confirmation(commit, trailer, review, list(product(requirements, cases)))
-        changes = [(step, "case") for step in self._first_changes(cases, bit)]
-        changes += [(step, "requirement") for step in self._first_changes(requirements, bit)]
-        if not changes:
-            return confirmation
-        step, side = min(changes, key=lambda change: change[0].order)
-        return confirmation._replace(
-            voided_by=step.child, void_reason=f"the {side} changed in {abbreviated(step.child.id)}"
-        )
+    def fate_of(self, identity: str, commit: Commit) -> _Fate:
+        """What becomes of the requirement or case that has this identity in this commit."""
+        key = (identity, commit.id)
+        if key not in self._fates:
+            self._fates[key] = self._follow(identity, commit)
+        return self._fates[key]
 
-    def _aliases(self, identity: str, bit: int) -> list[str]:
-        aliases = [identity]
-        for alias in aliases:  # It grows as we go.
-            for step, new_identity in self._renames.get(alias, ()):
-                if step.follows & bit and new_identity not in aliases:
-                    aliases.append(new_identity)
-        return aliases
+    def _follow(self, identity: str, commit: Commit) -> _Fate:
+        changes = []
+        last_identity = identity
+        # Each is an identity, and the commit from which on it is that of our side.
+        pending = [(identity, commit.id)]
+        seen = set(pending)
+        while pending:
+            name, since = pending.pop()
+            change, renames = self._steps_while_named(name, since)
+            if change:
+                changes.append(change)
+            if not renames:
+                last_identity = name
+            renamed = {(str(step.new_identity), step.child.id) for step in renames} - seen
+            seen |= renamed
+            pending += sorted(renamed)
+        return _Fate(last_identity, min(changes, key=lambda step: step.order, default=None))
 
-    def _first_changes(self, identities: list[str], bit: int) -> Iterator[_Step]:
-        for identity in identities:
-            for step in self._changes.get(identity, ()):
-                if step.follows & bit:
-                    yield step
-                    break
+    def _steps_while_named(self, identity: str, since: str) -> tuple[_Step | None, list[_Step]]:
+        """The first change and the renames before it. After a rename, the old name may pass to something else."""
+        steps = self._steps.get(identity, [])
+        renames: list[_Step] = []
+        renamed_away = 0
+        for index in range(bisect_right(steps, self._order[since], key=lambda step: step.order), len(steps)):
+            step = steps[index]
+            if not step.follows & self._bits[since] or step.follows & renamed_away:
+                continue
+            if step.new_identity is None:
+                return step, renames
+            renames.append(step)
+            renamed_away |= self._bits[step.child.id]
+        return None, renames

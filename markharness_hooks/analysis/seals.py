@@ -1,15 +1,20 @@
 """The digest that ties a trailer to the text that was read. It lives in people's history and can never change."""
 
 import hashlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from markharness_hooks.analysis.pair_names import targets_for
 from markharness_hooks.formats.trailers import SEAL_DIGITS, trailer_line, upstream_trailer_line
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.requirements import ContentSettings, Requirement
 from markharness_hooks.project.snapshot import Snapshot
 
-# Spelt out, so that a change of the defaults cannot reach a seal.
-_SETTINGS = ContentSettings(granularity="node", ignore_fields=("related_issues",))
+# The recipes of docs/seals.md. They are spelt out, so that a change of the defaults cannot reach a seal.
+_IGNORED_BY_DEFAULT = "related_issues"
+_USUAL = ContentSettings(granularity="node", ignore_fields=(_IGNORED_BY_DEFAULT,))
+_EVERY_FIELD = ContentSettings(granularity="node", ignore_fields=())
+_WHOLE_FILE = ContentSettings(granularity="file", ignore_fields=())
 
 
 class Obstacle(NamedTuple):
@@ -17,13 +22,19 @@ class Obstacle(NamedTuple):
     remedy: str
 
 
-def seal_of(requirement: Requirement, case: Case) -> str:
-    content = requirement.digest_under(_SETTINGS)
-    if case.is_tracked:
-        text = f"markharness-hooks:tracked-seal:v1\0{content}\0{case.digest}"
-    else:
-        text = f"markharness-hooks:seal:v1\0{requirement.uid}\0{content}\0{case.uid}\0{case.digest}"
-    return hashlib.sha256(text.encode()).hexdigest()[:SEAL_DIGITS]
+def seal_of(project: Snapshot, requirement: Requirement, case: Case) -> str:
+    """By the recipe that covers at least what the project's settings count."""
+    if project.config.granularity == "file" and requirement.is_external:
+        return _seal(requirement, case, _WHOLE_FILE)
+    if _IGNORED_BY_DEFAULT not in project.config.ignore_fields:
+        return _seal(requirement, case, _EVERY_FIELD)
+    return _seal(requirement, case, _USUAL)
+
+
+def fitting_seals(requirement: Requirement, case: Case) -> Iterator[str]:
+    """By every recipe, so that a seal outlives a change of settings. The likeliest comes first."""
+    for recipe in (_USUAL, _WHOLE_FILE, _EVERY_FIELD):
+        yield _seal(requirement, case, recipe)
 
 
 def why_unconfirmable(requirement: Requirement, case: Case) -> Obstacle | None:
@@ -38,16 +49,8 @@ def why_unconfirmable(requirement: Requirement, case: Case) -> Obstacle | None:
     return None
 
 
-def targets_for(project: Snapshot, requirement: Requirement, case: Case) -> tuple[str, str]:
-    """What a trailer should call the pair: by its ids, unless another project has the same ones."""
-    for other in project.all_projects:
-        if other is not project and other.requirements_named(requirement.id) and other.cases_named(case.id):
-            return requirement.uid or requirement.id, case.uid or case.id
-    return requirement.id, case.id
-
-
 def sealed_line(project: Snapshot, requirement: Requirement, case: Case) -> str:
-    return trailer_line(*targets_for(project, requirement, case), seal_of(requirement, case))
+    return trailer_line(*targets_for(project, requirement, case), seal_of(project, requirement, case))
 
 
 def suggested_line(
@@ -57,8 +60,18 @@ def suggested_line(
     if why_unconfirmable(requirement, case):
         return None
     targets = targets or targets_for(project, requirement, case)
-    if project.config.trailer_style == "upstream":
+    # The Rust tool knows no tracked case, and its form cannot spell the name of one.
+    if project.config.trailer_style == "upstream" and not case.is_tracked:
         return upstream_trailer_line(*targets)
     if project.config.seal == "off":
         return trailer_line(*targets, None)
-    return trailer_line(*targets, seal_of(requirement, case))
+    return trailer_line(*targets, seal_of(project, requirement, case))
+
+
+def _seal(requirement: Requirement, case: Case, recipe: ContentSettings) -> str:
+    content = requirement.digest_under(recipe)
+    if case.is_tracked:
+        text = f"markharness-hooks:tracked-seal:v1\0{content}\0{case.digest}"
+    else:
+        text = f"markharness-hooks:seal:v1\0{requirement.uid}\0{content}\0{case.uid}\0{case.digest}"
+    return hashlib.sha256(text.encode()).hexdigest()[:SEAL_DIGITS]

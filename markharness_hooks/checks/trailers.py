@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from markharness_hooks.analysis.alignment import Pair
-from markharness_hooks.analysis.confirmations import BROKEN_SEAL, Ledger
+from markharness_hooks.analysis.confirmations import Ledger
 from markharness_hooks.analysis.targets import Rejection, Review
+from markharness_hooks.analysis.trailer_policy import WRONG_SEAL
 from markharness_hooks.formats.trailers import Trailer, Uncounted
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.rules import Rule, Severity
-from markharness_hooks.text import counted, listed, shortened
+from markharness_hooks.text import abbreviated, counted, listed, shortened
 
 REJECTED_TRAILER = Rule("rejected-trailer", Severity.ERROR, shown_by_impact=True)
 UNCOUNTED_TRAILER = Rule("uncounted-trailer", Severity.WARNING, shown_by_impact=True)
@@ -21,36 +22,61 @@ _REVIEW = "markharness-hooks review --amend"
 
 
 def check_history(ledger: Ledger) -> Iterator[Finding]:
-    """What is committed is never an error: it could only be fixed by rewriting history."""
     for commit, trailer, rejection in ledger.rejected:
-        yield rejected(rejection, _line(trailer, commit=commit.id)).at_most(Severity.WARNING)
+        yield as_history(_rejected(rejection, _line(trailer, commit=commit.id)))
     for commit, line in ledger.uncounted:
         yield uncounted(line, None, commit.id)
-    standing = {key for each in ledger.confirmations if not each.voided_by for key in each.pair_keys}
-    for commit, trailer, review, pair_keys, voided_by, reason in ledger.confirmations:
-        if voided_by and not standing.isdisjoint(pair_keys):
+    standing = {each.pair_key for each in ledger.confirmations if not each.voided_by}
+    for each in ledger.confirmations:
+        if not each.voided_by:
+            continue
+        place = _line(each.trailer, commit=each.commit.id)
+        if each.pair_key in standing:
             help = "nothing to do: another trailer confirms the pair"
-            yield _void(review, str(reason), help, _line(trailer, commit=commit.id)).at_most(Severity.NOTE)
-        elif voided_by:
+            yield _void(each.review, str(each.void_reason), help, place).at_most(Severity.NOTE)
+        else:
             help = f"compare the pair again, and confirm it with `{_REVIEW}`"
-            yield _void(review, str(reason), help, _line(trailer, commit=commit.id))
+            yield _void(each.review, str(each.void_reason), help, place)
 
 
-def rejected(rejection: Rejection, place: Place) -> Finding:
-    message = f"this trailer confirms nothing: {rejection.reason}"
-    return Finding.of(REJECTED_TRAILER, message, rejection.help, place, trailers=tuple(rejection.suggestions))
+def as_history(finding: Finding) -> Finding:
+    """What is committed is never an error: it could only be fixed by rewriting history."""
+    return finding.at_most(Severity.WARNING)
 
 
-def rejected_in_message(trailer: Trailer, rejection: Rejection, path: str, amend_would_resolve: bool) -> Finding:
-    finding = rejected(rejection, _line(trailer, path))
-    if not amend_would_resolve:
-        return finding
-    message = f"unless this is an amend, {finding.message}"
-    return finding._replace(message=message).at_most(Severity.WARNING)
+def rejected_in_message(trailer: Trailer, rejection: Rejection, path: str) -> Finding:
+    return _rejected(rejection, _line(trailer, path))
 
 
-def broken_seal(trailer: Trailer, review: Review, path: str, right_line: str) -> Finding:
-    finding = _void(review, BROKEN_SEAL, "compare the pair again, then replace the line", _line(trailer, path))
+def unless_amended(finding: Finding) -> Finding:
+    return finding._replace(message=f"unless this is an amend, {finding.message}").at_most(Severity.WARNING)
+
+
+def unclear_if_amended(trailer: Trailer, path: str, lines: Sequence[str]) -> Finding:
+    message = (
+        "this trailer was not sealed: the commit looks like an amend, "
+        "and with the changes of the amended commit, one name does not say which pair was compared"
+    )
+    help = "name both sides, in one line for each pair that you compared"
+    return Finding.of(REJECTED_TRAILER, message, help, _line(trailer, path), lines).at_most(Severity.WARNING)
+
+
+def rejected_before(trailer: Trailer, path: str, commit: str, right_line: str) -> Finding:
+    message = (
+        f"this trailer confirmed nothing in {abbreviated(commit)}, and would now count for text that it never named"
+    )
+    help = "compare the pair, then replace the line"
+    return Finding.of(REJECTED_TRAILER, message, help, _line(trailer, path), [right_line])
+
+
+def outdated_claim(trailer: Trailer, review: Review, path: str, commit: str, right_line: str) -> Finding:
+    reason = f"the trailer was written for the text in {abbreviated(commit)}, so it got the seal of that text"
+    help = f"compare the pair again, then run `{_REVIEW}` or replace the line"
+    return _void(review, reason, help, _line(trailer, path))._replace(trailers=(right_line,))
+
+
+def wrong_seal(trailer: Trailer, review: Review, path: str, right_line: str) -> Finding:
+    finding = _void(review, WRONG_SEAL, "compare the pair again, then replace the line", _line(trailer, path))
     return finding._replace(trailers=(right_line,))
 
 
@@ -65,11 +91,15 @@ def uncounted(line: Uncounted, path: str | None, commit: str | None = None) -> F
 
 
 def touched(pairs: Sequence[Pair]) -> Finding:
-    named = listed(
-        (f"({pair.requirement.id}, {pair.case.id})" for pair in pairs), _PAIRS_NAMED, lambda p: shortened(p, 200)
-    )
+    names = (f"({pair.requirement.id}, {pair.case.id})" for pair in pairs)
+    named = listed(names, _PAIRS_NAMED, lambda name: shortened(name, 200))
     message = f"this commit touches {counted(len(pairs), 'pair')} that it does not confirm: {named}"
     return Finding.of(TOUCHED_PAIRS, message, f"before you push, compare both sides with `{_REVIEW}`")
+
+
+def _rejected(rejection: Rejection, place: Place) -> Finding:
+    message = f"this trailer confirms nothing: {rejection.reason}"
+    return Finding.of(REJECTED_TRAILER, message, rejection.help, place, rejection.suggestions)
 
 
 def _void(review: Review, reason: str, help: str, place: Place) -> Finding:

@@ -93,9 +93,9 @@ def read_message(message: str) -> Message:
     return _MessageReader(message).read()
 
 
-def same_name(written: str, name: str) -> bool:
-    """Whether a trailer's target is `name`, apart from what wrapping and full-width typing do to it."""
-    return "".join(_plain(written).split()) == "".join(_plain(name).split())
+def loose_name(name: str) -> str:
+    """What is left of a name whatever wrapping and full-width typing have done to it."""
+    return "".join(_plain(name).split())
 
 
 class _MessageReader:

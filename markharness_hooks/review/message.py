@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from markharness_hooks.analysis.targets import Review, resolve
+from markharness_hooks.analysis.targets import Resolver, Review
 from markharness_hooks.formats.trailers import REVIEWER_KEY, Trailer, read_message, trailer_block, trailer_line
 from markharness_hooks.model.errors import Refused
 from markharness_hooks.review.open_pairs import OpenPair
@@ -24,7 +24,7 @@ def default_subject(pairs: Sequence[OpenPair]) -> str:
 
 def with_trailers(message: str, pairs: Sequence[OpenPair], reviewer: str) -> str:
     """The message with the pairs' trailers and the reviewer's line, which covers no trailer that was there before."""
-    width = 100
+    width = min(each.project.config.trailer_width for each in pairs)
     block = trailer_block([each.line for each in pairs], width, reviewer)
     body = message.rstrip("\r\n \t")
     for separator in _separators(body):
@@ -46,7 +46,7 @@ def with_trailers(message: str, pairs: Sequence[OpenPair], reviewer: str) -> str
 def revised_for_amend(message: str, branch: Branch, pairs: Sequence[OpenPair]) -> str:
     """HEAD's message without its lines for `pairs`, and with no line that the staged files would give a new meaning."""
     rows = message.split("\n")
-    width = 100
+    width = branch.projects[0].config.trailer_width
     replacements = dict(_replacements(rows, branch, pairs))
     for trailer in sorted(replacements, key=lambda trailer: trailer.line, reverse=True):
         new_rows = trailer_block(replacements[trailer], width).splitlines()
@@ -84,7 +84,7 @@ def _replacements(rows: list[str], branch: Branch, pairs: Sequence[OpenPair]) ->
             trailer, review = each.trailer, each.review
             if each.commit.id != head:
                 continue
-            if (project.root, *review.pair_key) in renewed:
+            if (project.root, *each.pair_key) in renewed:
                 yield trailer, []
             elif not trailer.seal and has_staged_files and (each.voided_by or len(trailer.targets) == 1):
                 # Left as it is, the line would be read against the amended commit, whose text nobody confirmed.
@@ -94,9 +94,14 @@ def _replacements(rows: list[str], branch: Branch, pairs: Sequence[OpenPair]) ->
         for commit, line in ledger.uncounted:
             if commit.id == head:
                 ineffective += _trailer_without_indent(rows, line.line)
+        resolver = Resolver(project)
         for trailer in ineffective:
-            outcome = resolve(trailer, project, ())
+            outcome = resolver.by_name(trailer)
             if isinstance(outcome, Review) and (project.root, *outcome.pair_key) in renewed:
+                yield trailer, []
+        # A side was renamed and one was changed, so neither its names nor its seal will ever find a pair again.
+        for commit, trailer, rejection in ledger.rejected:
+            if commit.id == head and trailer.seal and rejection.has_unclear_name:
                 yield trailer, []
 
 

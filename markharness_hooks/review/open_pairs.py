@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Pair, State
-from markharness_hooks.analysis.seals import Obstacle, sealed_line, targets_for, why_unconfirmable
-from markharness_hooks.analysis.targets import Rejection, resolve, settle
-from markharness_hooks.formats.trailers import Trailer
+from markharness_hooks.analysis.seals import Obstacle, sealed_line, why_unconfirmable
+from markharness_hooks.analysis.targets import Rejection, Resolver
+from markharness_hooks.analysis.trailer_policy import judge
+from markharness_hooks.formats.trailers import read_message
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
@@ -85,7 +86,8 @@ def find_open_pairs(workspace: Workspace, for_working_tree: Workspace, selection
         if (not requirements or pair.requirement.address in requirements) and (not cases or pair.case.address in cases)
     ]
     unstaged = Unstaged(for_working_tree, branch.projects)
-    found = [_open_pair(project, pair, unstaged) for project, pair in chosen]
+    resolvers = {project.root: Resolver(project) for project in branch.projects[0].all_projects}
+    found = [_open_pair(project, pair, resolvers, unstaged) for project, pair in chosen]
     return OpenPairs(branch, found, len(pairs), unstaged.paths)
 
 
@@ -107,17 +109,19 @@ def _paths_named(
     return paths
 
 
-def _open_pair(project: Snapshot, pair: Pair, unstaged: Unstaged) -> OpenPair:
-    requirement, case = pair.requirement, pair.case
-    if why := why_unconfirmable(requirement, case):
-        return OpenPair(project, pair, "", why)
-    targets = targets_for(project, requirement, case)
-    _, outcome = settle({each.root: resolve(Trailer(0, "", targets), each, ()) for each in project.all_projects})
+def _open_pair(project: Snapshot, pair: Pair, resolvers: dict[str, Resolver], unstaged: Unstaged) -> OpenPair:
+    obstacle = why_unconfirmable(pair.requirement, pair.case)
+    if obstacle:
+        return OpenPair(project, pair, "", obstacle)
+    line = sealed_line(project, pair.requirement, pair.case)
+    [trailer] = read_message(line).trailers
+    outcome = judge(trailer, resolvers).outcome
     if isinstance(outcome, Rejection):
-        cause = f"its trailer would be rejected, even with UIDs: {outcome.reason}"
-        return OpenPair(project, pair, "", Obstacle(cause, "give a copied project UIDs of its own"))
-    line = sealed_line(project, requirement, case)
-    if edited := unstaged.edits_to(project, requirement, case):
+        cause = f"its trailer would be rejected: {outcome.reason}"
+        remedy = "shorten its name" if trailer.malformed else "give a copied project UIDs or names of its own"
+        return OpenPair(project, pair, "", Obstacle(cause, remedy))
+    edited = unstaged.edits_to(project, pair.requirement, pair.case)
+    if edited:
         cause = f"the edits to {listed(edited)} are not staged, and would void the review"
         return OpenPair(project, pair, line, Obstacle(cause, "stage them with `git add`, or set them aside"))
     return OpenPair(project, pair, line, None)

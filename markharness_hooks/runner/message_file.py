@@ -1,11 +1,13 @@
 """The file that Git hands to a commit-msg hook."""
 
+import io
 import os
 import re
+from collections.abc import Mapping
 
 from markharness_hooks import limits
 from markharness_hooks.atomic_write import replacing
-from markharness_hooks.formats.trailers import read_message
+from markharness_hooks.formats.trailers import Trailer
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
@@ -16,6 +18,7 @@ _SCISSORS = re.compile(rb"^[^\n]{1,20} -{24} >8 -{24}\r?$", re.MULTILINE)
 
 class MessageFile:
     def __init__(self, repository: Repository, location: str | None) -> None:
+        self._repository = repository
         self._location = location or _being_written(repository)
         self.path = repository.path_of(self._location) or os.path.basename(self._location)
         try:
@@ -33,21 +36,22 @@ class MessageFile:
         self.is_too_long = len(self._message) > limits.MESSAGE_BYTES
         self.text = "" if self.is_too_long else _decoded(self._message, repository)
 
-    def replace_lines(self, lines: dict[int, str]) -> None:
-        """Replaces the trailers that start at these line numbers.
-
-        It works on bytes, so that the rest of the message keeps its encoding and its line ends.
-        """
+    def replace_trailers(self, replacements: Mapping[Trailer, str]) -> None:
+        """Works on bytes, so that the rest of the message keeps its encoding and its line ends."""
         import shutil
 
-        rows = self._message.split(b"\n")
-        for trailer in reversed(read_message(self.text).trailers):
-            if trailer.line in lines:
-                line_end = b"\r" if rows[trailer.line - 1].endswith(b"\r") else b""
-                rows[trailer.line - 1 : trailer.line_numbers[-1]] = [lines[trailer.line].encode() + line_end]
+        is_ascii = all(text.isascii() for text in replacements.values())
+        encoding = "ascii" if is_ascii else commit_encoding(self._repository)
+        rows = io.BytesIO(self._message).readlines()
+        for trailer, text in replacements.items():
+            line_end = "\r\n" if rows[trailer.line - 1].endswith(b"\r\n") else "\n"
+            for number in trailer.line_numbers:
+                rows[number - 1] = b""
+            # The seal finds the pair even if the encoding lacks a character of a name.
+            rows[trailer.line - 1] = text.replace("\n", line_end).encode(encoding, "replace")
         help = "make the file writable, or set `seal: off` in `.markharness/hooks.yml`"
         with replacing(self._location, help) as new, open(self._location, "rb") as old:
-            new.write(b"\n".join(rows))
+            new.writelines(rows)
             old.seek(len(self._message))
             shutil.copyfileobj(old, new)
 

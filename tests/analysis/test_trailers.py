@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markharness_hooks.formats.trailers import read_message, same_name, trailer_block, trailer_line
+from markharness_hooks.formats.trailers import loose_name, read_message, trailer_block, trailer_line
 
 CLEAN = "Spec-Reviewed: no-change-required (r, tc-a)"
 
@@ -176,8 +176,7 @@ def only_trailer(message):
 
 
 def assert_names(trailer, names):
-    assert len(trailer.targets) == len(names)
-    assert all(map(same_name, trailer.targets, names)), trailer.targets
+    assert list(map(loose_name, trailer.targets)) == list(map(loose_name, names))
 
 
 @pytest.mark.parametrize("name", AWKWARD_NAMES)

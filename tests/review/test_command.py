@@ -331,6 +331,7 @@ def test_projects_that_share_ids_get_lines_with_uids(repo):
 
 def test_a_copied_project_cannot_be_told_apart_and_says_so(changed):
     changed.add_project(root="copy")
+    changed.write(f"copy/.markharness/knowledge/requirements/{R}/requirement.yml", changed.read("R"))
     changed.commit()
     assert "resolves in several projects" in refused(changed, "--all", "--amend", "-d", ".")
 
