@@ -1,5 +1,6 @@
 """The heart of the Change Impact report: each requirement with its pairs, and what is needed to judge them."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -15,6 +16,8 @@ from markharness_hooks.model.payloads.common import CaseName, RequirementName
 from markharness_hooks.model.payloads.impact import ChangeKind, ConfirmedBy, ImpactPair, ImpactRequirement, ShownText
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
+
+_ULID_DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
 def requirement_entries(assessment: Assessment, cross_references: bool, review_aids: bool) -> list[ImpactRequirement]:
@@ -34,6 +37,8 @@ def requirement_entries(assessment: Assessment, cross_references: bool, review_a
         entry = _pair(pair, cross_references)
         if review_aids and pair.state is not State.CONFIRMED:
             _add_review_aids(entry, pair, project, finder)
+        if pair.case.identity is None:
+            entry["suggested_uid"] = _unused_uid(assessment, pair.case.path)
         pairs[pair.requirement.address].append(entry)
 
     entries = []
@@ -42,6 +47,8 @@ def requirement_entries(assessment: Assessment, cross_references: bool, review_a
         cases = sorted(pairs[requirement.address], key=lambda case: "leftovers" not in case)
         feature_ids = [feature.id for feature in features.get(requirement.address, ())]
         entries.append(_requirement(project, requirement, change, feature_ids, cases))
+        if requirement.identity is None:
+            entries[-1]["suggested_uid"] = _unused_uid(assessment, requirement.path)
     return entries
 
 
@@ -140,6 +147,12 @@ def _add_review_aids(entry: ImpactPair, pair: Pair, project: Snapshot, finder: L
             {"value": each.value, "side": each.side, "text": each.text, "path": each.path, "line": each.line}
             for each in leftovers
         ]
+
+
+def _unused_uid(assessment: Assessment, path: str) -> str:
+    """For someone with only a browser. It has a ULID's form, but no clock in it, so that every run gives the same."""
+    digest = hashlib.sha256(ascii([*assessment.range.merge_bases, path]).encode()).digest()
+    return "01" + "".join(_ULID_DIGITS[byte % len(_ULID_DIGITS)] for byte in digest[:24])
 
 
 def _shown(lines: Iterable[str]) -> ShownText:

@@ -26,7 +26,7 @@ _LONGEST_VALUE = 80
 _MOST_VALUES = 50
 _MOST_PER_PAIR = 3
 _MOST_LOCATED = 200
-_EXCERPT_MARGIN = 50
+_EXCERPT_MARGIN = 45
 
 
 class Leftover(NamedTuple):
@@ -65,13 +65,13 @@ class LeftoverFinder:
             fields = compared_wording(self._project, requirement, change)
             fields = [each for each in fields if each.field not in BOOKKEEPING_FIELDS]
             before, after = "\n".join(each.before for each in fields), "\n".join(each.after for each in fields)
-            self._removed[requirement.address] = _removed_values(before, after)
+            self._removed[requirement.address] = removed_values(before, after)
         return self._removed.get(requirement.address, [])
 
     def _removed_from_case(self, case: Case, change: Side[Case]) -> list[str]:
         if change.before and case.address not in self._removed:
             before = "\n".join(line.text for line in change.before.lines)
-            self._removed[case.address] = _removed_values(before, "\n".join(line.text for line in case.lines))
+            self._removed[case.address] = removed_values(before, "\n".join(line.text for line in case.lines))
         return self._removed.get(case.address, [])
 
     def _in_case(self, values: Sequence[str], case: Case) -> Iterator[Leftover]:
@@ -103,7 +103,7 @@ class LeftoverFinder:
         best_score, best_path, best_line = -1, paths[0], None
         for path in paths:
             for number, line in enumerate(self._lines_of(path)[first_line - 1 :], first_line):
-                if not _position(value, line):
+                if not position_of(value, line):
                     continue
                 if text in line:
                     return path, number
@@ -122,14 +122,14 @@ class LeftoverFinder:
 
 
 @lru_cache(16)  # Many requirements can share one whole file.
-def _removed_values(before: str, after: str) -> list[str]:
+def removed_values(before: str, after: str) -> list[str]:
     kept_lines = set(after.split("\n"))
     edited = "\n".join(line for line in before.split("\n") if line not in kept_lines)
     after = collapsed(_LIST_NUMBER.sub("", after))
     candidates = dict.fromkeys(_values(_LIST_NUMBER.sub("", edited)))
     kept_values = set(_values(after)) if len(candidates) > _MOST_VALUES else set()
     unseen = [value for value in candidates if value not in kept_values and len(value) <= _LONGEST_VALUE]
-    return [value for value in unseen[:_MOST_VALUES] if not _position(value, after)]
+    return [value for value in unseen[:_MOST_VALUES] if not position_of(value, after)]
 
 
 def _values(text: str) -> Iterator[str]:
@@ -147,14 +147,14 @@ def _mentions(values: Iterable[str], texts: Sequence[str]) -> Iterator[tuple[str
     reported = set()
     for value in values:
         for number, line in lines:
-            if _position(value, _LIST_NUMBER.sub("", line)):
+            if position_of(value, _LIST_NUMBER.sub("", line)):
                 if line not in reported:
                     yield value, number, line
                 reported.add(line)
                 break
 
 
-def _position(value: str, text: str) -> range | None:
+def position_of(value: str, text: str) -> range | None:
     """Where the value stands whole: `30` is not in `300`, and `1,000` is in `1000`."""
     matches: Iterator[re.Match[str]]
     if _NUMBER.fullmatch(value):
@@ -173,6 +173,6 @@ def _digits(number: str) -> str:
 
 
 def _excerpt(value: str, line: str) -> str:
-    position = _position(value, line) or range(0)
+    position = position_of(value, line) or range(0)
     start, end = max(0, position.start - _EXCERPT_MARGIN), position.stop + _EXCERPT_MARGIN
     return ("..." if start else "") + line[start:end] + ("..." if end < len(line) else "")

@@ -22,6 +22,14 @@ class Place(NamedTuple):
 NOWHERE = Place()
 
 
+class Group(NamedTuple):
+    """Text output shows the findings that share a rule, a severity and a heading as one, with a line for each."""
+
+    heading: str
+    help: str
+    item: str
+
+
 class Finding(NamedTuple):
     rule: str
     message: str
@@ -32,6 +40,9 @@ class Finding(NamedTuple):
     trailers: tuple[str, ...] = ()
     # The gravest severity that `rules` in `hooks.yml` may give it. None if that setting has no say.
     ceiling: Severity | None = Severity.ERROR
+    group: Group | None = None
+    # Lines that help to decide. The formats that have no place for them put them into the message.
+    hints: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -44,6 +55,10 @@ class Finding(NamedTuple):
 
     def always(self, severity: Severity) -> "Finding":
         return self._replace(severity=severity, ceiling=None)
+
+    @property
+    def full_message(self) -> str:
+        return "; ".join((self.message, *self.hints))
 
     @property
     def full_help(self) -> str | None:

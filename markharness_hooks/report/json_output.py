@@ -41,7 +41,7 @@ def _finding(finding: Finding) -> FindingEntry:
     return {
         "rule": finding.rule,
         "severity": finding.severity.value,
-        "message": finding.message,
+        "message": finding.full_message,
         "help": finding.full_help,
         "path": place.path,
         "line": place.line,

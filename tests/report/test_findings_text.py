@@ -1,15 +1,15 @@
 from tests.support.shop import A, R, change_requirement, findings, rules_in, trailer, trailers_in
 
 
-def test_the_pairs_of_one_requirement_are_folded_and_all_named(quick):
+def test_the_pairs_of_one_requirement_stand_under_it_and_are_all_named(quick):
     for number in range(10, 38):
         text = quick.read("A").replace("valid-card", f"card-{number}").replace("00S1", f"S1{number}")
         quick.write(quick.file("A").parent.with_name(f"card-{number}") / "scenario.yml", text)
     quick.git("branch", "--force", "main", quick.commit())
     change_requirement(quick), quick.commit()
     text = quick.run("alignment").out
-    assert len(rules_in(text)) == 3
-    assert "... and 27 more like these" in text
+    assert rules_in(text) == ["error[unconfirmed-pair]"]
+    assert "  - and 20 more, named in the lines below" in text
     assert "30 errors" in text
     assert len(trailers_in(text)) == len(findings(quick, "alignment")) == 30
 

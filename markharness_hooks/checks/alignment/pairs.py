@@ -1,23 +1,47 @@
 """The findings about open pairs."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Alignment, Concern, Pair
+from markharness_hooks.analysis.leftovers import Leftover, LeftoverFinder
 from markharness_hooks.analysis.seals import suggested_line, why_unconfirmable
+from markharness_hooks.analysis.wording import ignorable_fields
 from markharness_hooks.checks import rules_of
 from markharness_hooks.checks.alignment import rules
-from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.findings import Finding, Group, Place
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.text import abbreviated, counted, printable, quoted
+from markharness_hooks.text import abbreviated, counted, listed, printable, quoted, shortened
 
 _REPORTED_ONE_BY_ONE = (Concern.UNCONFIRMED, Concern.NEW_CASE, Concern.BOTH_CHANGED)
 
 
-def pair_findings(alignment: Alignment, places: Places) -> Iterator[Finding]:
-    for pair in alignment.pairs:
-        if pair.concern in _REPORTED_ONE_BY_ONE and pair.severity:
-            yield _open_pair(pair, alignment.project, places).always(pair.severity)
+class _Wording(NamedTuple):
+    """For one pair alone, and for several pairs of one requirement."""
+
+    message: str
+    help: str
+    heading: str
+    group_help: str
+
+
+def pair_findings(alignment: Alignment, places: Places) -> list[Finding]:
+    """Those with a leftover value come first."""
+    finder = LeftoverFinder(alignment.project)
+    findings = []
+    reported = (pair for pair in alignment.pairs if pair.concern in _REPORTED_ONE_BY_ONE)
+    for _, members in groupby(reported, lambda pair: pair.requirement.address):
+        pairs = list(members)
+        advice = _ignore_fields_advice(pairs[0])
+        for pair in pairs:
+            if pair.severity:
+                finding = _open_pair(pair, advice, alignment.project, places).always(pair.severity)
+                findings.append(finding._replace(hints=tuple(map(_hint, finder.of(pair)))))
+    return sorted(findings, key=lambda finding: not finding.hints)
 
 
 def minor_pair_findings(alignment: Alignment) -> Iterator[Finding]:
@@ -32,47 +56,90 @@ def minor_pair_findings(alignment: Alignment) -> Iterator[Finding]:
         yield Finding.of(rules.CASE_ONLY, message, help)
 
 
-def _open_pair(pair: Pair, project: Snapshot, places: Places) -> Finding:
-    message, help = _describe(pair)
+def _open_pair(pair: Pair, advice: str, project: Snapshot, places: Places) -> Finding:
+    wording = _describe(pair)
+    place = _changed_place(pair, places)
+    void = ""
     if pair.last_void:
-        message += f"; the review in {abbreviated(pair.last_void.commit.id)} is void: {pair.last_void.void_reason}"
+        void = f"; the review in {abbreviated(pair.last_void.commit.id)} is void: {pair.last_void.void_reason}"
+    rule = rules_of("alignment")[str(pair.concern)]
     obstacle = why_unconfirmable(pair.requirement, pair.case)
     if obstacle:
         help = f"no trailer can confirm the pair while {obstacle.cause}: {obstacle.remedy}"
+        return Finding.of(rule, wording.message + void, help, place)
     line = suggested_line(project, pair.requirement, pair.case)
-    rule = rules_of("alignment")[str(pair.concern)]
-    return Finding.of(rule, message, help, _changed_place(pair, places), [line] if line else [])
+    finding = Finding.of(rule, wording.message + void, advice + wording.help, place, [line] if line else [])
+    return finding._replace(group=Group(wording.heading, advice + wording.group_help, _item(pair.case) + void))
 
 
-def _describe(pair: Pair) -> tuple[str, str]:
-    """The message and the help."""
-    requirement, case = quoted(pair.requirement.id), quoted(pair.case.id)
+def _describe(pair: Pair) -> _Wording:
+    requirement, case = _name_of(pair.requirement), quoted(pair.case.id)
     if pair.concern is Concern.BOTH_CHANGED:
-        return (
+        return _Wording(
             f"{requirement} and its case {case} both changed, but no review of the pair is recorded",
             "if they agree, confirm the pair with a trailer",
+            f"{requirement} and these cases all changed, but no review of the pairs is recorded:",
+            "if they agree, confirm each pair with a trailer",
         )
     if pair.concern is Concern.NEW_CASE:
-        return f"{case} is a new case of {requirement}", "if it fits the requirement, confirm the pair with a trailer"
+        return _Wording(
+            f"{case} is a new case of {requirement}",
+            "if it fits the requirement, confirm the pair with a trailer",
+            f"{requirement} has new cases:",
+            "if they fit the requirement, confirm each pair with a trailer",
+        )
     if pair.requirement_change is None:
         source = pair.requirement.source_place
-        path = source.path if source and source.oid else pair.requirement.path
-        return f"{case} changed, but its requirement {requirement} did not", _update(str(path))
+        path = printable(str(source.path if source and source.oid else pair.requirement.path))
+        return _Wording(
+            f"{case} changed, but its requirement {requirement} did not",
+            f"update {path}, or confirm the pair with a trailer",
+            f"{requirement} did not change, but these of its cases did:",
+            f"update {path}, or confirm each pair with a trailer",
+        )
     if pair.case_change:
         reason = "no one merge base shows that"
         if pair.requirement_change.in_doubt or pair.case_change.in_doubt:
             reason = "one was unreadable at the merge base"
-        return (
+        return _Wording(
             f"{requirement} and its case {case} may not have changed together: {reason}",
             "compare them, and confirm the pair with a trailer",
+            f"{requirement} and these cases may not have changed together ({reason}):",
+            "compare them, and confirm each pair with a trailer",
         )
-    if pair.requirement_change.is_new:
-        return f"{requirement} is new, but its case {case} did not change", _update(pair.case.path)
-    return f"{requirement} changed, but its case {case} did not", _update(pair.case.path)
+    happened, did_not = ("is new", "did not change") if pair.requirement_change.is_new else ("changed", "did not")
+    return _Wording(
+        f"{requirement} {happened}, but its case {case} {did_not}",
+        f"update {printable(pair.case.path)}, or confirm the pair with a trailer",
+        f"{requirement} {happened}, but these of its cases {did_not}:",
+        "update them, or confirm each pair with a trailer",
+    )
 
 
-def _update(path: str) -> str:
-    return f"update {printable(path)}, or confirm the pair with a trailer"
+def _name_of(requirement: Requirement) -> str:
+    """An id that an importer made up, or a bare key, tells a reader little."""
+    names = [quoted(requirement.known_as)] if requirement.known_as else []
+    if requirement.is_external and requirement.title and requirement.title != requirement.id:
+        names.append(f'"{printable(shortened(requirement.title))}"')
+    return quoted(requirement.id) + (f" ({', '.join(names)})" if names else "")
+
+
+def _item(case: Case) -> str:
+    if case.is_tracked:
+        return quoted(case.id) + (f", line {case.line}" if case.line else "")
+    return f"{quoted(case.id)} in {case.path}"
+
+
+def _hint(leftover: Leftover) -> str:
+    place = f"{leftover.path}:{leftover.line}" if leftover.line else leftover.path
+    return f"the {leftover.side} still says {quoted(leftover.value)}: {quoted(leftover.text)} at {place}"
+
+
+def _ignore_fields_advice(pair: Pair) -> str:
+    fields = ignorable_fields(pair.requirement, pair.requirement_change) if pair.requirement_change else []
+    if not fields:
+        return ""
+    return f"if {listed(fields)} never needs a review, add it to `ignore_fields` in hooks.yml; otherwise "
 
 
 def _changed_place(pair: Pair, places: Places) -> Place:

@@ -21,6 +21,7 @@ ChangeKind = Literal["added", "modified"]
 RuleLevel = Literal["error", "warning", "note", "off"]
 RenameKind = Literal["requirement", "feature", "behavior", "case", "source"]
 StepKind = Literal["step", "result", "code"]
+_SuggestedUid = Annotated[str, "Present if its file has no `uid`: an unused one to put there."]
 _Cut = Annotated[bool, "Present if part of the change itself is left out. `review` shows all of it."]
 
 
@@ -54,6 +55,7 @@ class ImpactPair(CaseName):
     voided_by: Annotated[str | None, "For an open pair, the commit that voided its latest trailer."]
     trailer: Annotated[str | None, "For an open pair, the line that would confirm it."]
     tracked: NotRequired[Tracked]
+    suggested_uid: NotRequired[_SuggestedUid]
     line: NotRequired[Annotated[int, "Where a tracked case starts in its file."]]
     whole_file_reason: NotRequired[Annotated[str, "Present if a whole test file is the case: why."]]
     advisory: NotRequired[
@@ -89,6 +91,7 @@ class ImpactRequirement(RequirementName):
     differences: Annotated[list[FieldDifference], "Long values lose their unchanged parts, with a mark in their place."]
     source_text: Annotated[SourcePlace | None, "Null for a native requirement."]
     tracked: NotRequired[Tracked]
+    suggested_uid: NotRequired[_SuggestedUid]
     known_as: NotRequired[Annotated[str, "What its document calls it, if that is not its id."]]
     text_from: NotRequired[Annotated[str, "After a renumbering, the key that its new text stood under before."]]
     text: NotRequired[Annotated[ShownText, "With an open pair, the part of its wording that did not change."]]

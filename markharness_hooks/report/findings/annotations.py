@@ -34,7 +34,7 @@ def annotation(severity: Severity, lines: list[str], properties: Mapping[str, ob
 
 def _of_finding(finding: Finding) -> str:
     path, line, column, commit = finding.place[:4]
-    lines = [finding.message, *(f"help: {finding.full_help}".split("\n") if finding.help else ())]
+    lines = [finding.message, *finding.hints, *(f"help: {finding.full_help}".split("\n") if finding.help else ())]
     properties: dict[str, object] = {"title": finding.rule}
     # The log shows no properties, so the message names the place too.
     if path:

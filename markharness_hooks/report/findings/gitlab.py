@@ -44,7 +44,7 @@ def code_quality_report(verdict: Verdict) -> list[CodeQualityIssue]:
 
 def _issue(finding: Finding, fingerprint: str) -> CodeQualityIssue:
     place = finding.place
-    description = finding.message
+    description = finding.full_message
     location: _Location = {"path": ".", "lines": {"begin": 1}}
     if place.path:
         location = {"path": place.path, "lines": {"begin": place.line or 1}}

@@ -50,7 +50,7 @@ def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, An
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity.value,
-        "message": _message(finding.message, finding.full_help),
+        "message": _message(finding.full_message, finding.full_help),
         "locations": [_location(finding.place)],
         # GitHub reads only this key.
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},

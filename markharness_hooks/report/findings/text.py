@@ -1,10 +1,9 @@
 """Findings for people: what, where, the source line, and what to do next."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from markharness_hooks.model.findings import Finding, Place, severity_counts
+from markharness_hooks.model.findings import NOWHERE, Finding, Group, Place, severity_counts
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.report.style import Style
@@ -14,7 +13,8 @@ if TYPE_CHECKING:
     from markharness_hooks.model.history import Range
 
 _EXCERPT_WIDTH = 100
-_ALIKE_SHOWN = 3
+_REPEATS_SHOWN = 3
+_ITEMS_SHOWN = 10
 _PASTE = "For each pair that you have compared and that needs no change, put its line in a commit message:"
 
 
@@ -34,30 +34,54 @@ def render_findings(verdict: Verdict, style: Style) -> str:
 
 
 def _finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[str]:
-    for _, alike in groupby(findings, _likeness):
-        run = list(alike)
-        shown = run if len(run) <= _ALIKE_SHOWN + 1 else run[:_ALIKE_SHOWN]
-        yield from ("\n".join(finding_lines(finding, style)) for finding in shown)
-        if shown is not run:
-            where = ", named in the lines below" if run[0].trailers else f", down to line {run[-1].place.line}"
-            yield f"... and {len(run) - len(shown)} more like these{where}."
+    alike: dict[Hashable, list[Finding]] = {}
+    for number, finding in enumerate(findings):
+        alike.setdefault(_likeness(finding) or number, []).append(finding)
+    for members in alike.values():
+        first = members[0]
+        if first.group and len(members) > 1:
+            yield "\n".join(_group_lines(first.group, members, style))
+        elif len(members) > _REPEATS_SHOWN + 1:
+            yield from ("\n".join(finding_lines(finding, style)) for finding in members[:_REPEATS_SHOWN])
+            yield f"... and {len(members) - _REPEATS_SHOWN} more like these, down to line {members[-1].place.line}."
+        else:
+            yield from ("\n".join(finding_lines(finding, style)) for finding in members)
 
 
-def _likeness(finding: Finding) -> object:
-    """The pairs of one requirement, and one mistake on many lines of a message, need not each be spelt out."""
-    if finding.trailers and finding.rule != "rejected-trailer":
-        return finding.rule, finding.severity, finding.place
-    if finding.rule == "uncounted-trailer":
-        return finding.message, finding.place.path, finding.place.commit
-    return id(finding)
+def _likeness(finding: Finding) -> Hashable | None:
+    """The pairs of one requirement, and one mistake on many lines, need not each be spelt out."""
+    if finding.group:
+        return finding.rule, finding.severity, finding.group.heading, finding.group.help
+    if finding.place.line:
+        return finding.rule, finding.severity, finding.message, finding.help, finding.place.path, finding.place.commit
+    return None
+
+
+def _group_lines(group: Group, members: Sequence[Finding], style: Style) -> Iterator[str]:
+    first = members[0]
+    place = first.place if all(each.place == first.place for each in members) else NOWHERE
+    yield _heading(first._replace(message=group.heading, place=place), style)
+    shown = members if len(members) <= _ITEMS_SHOWN + 1 else members[:_ITEMS_SHOWN]
+    for finding in shown:
+        yield f"  - {style(None, finding.group.item if finding.group else finding.message)}"
+        yield from (f"    {style('warning', hint)}" for hint in finding.hints)
+    if len(shown) < len(members):
+        yield f"  - and {len(members) - len(shown)} more, named in the lines below"
+    yield f"  {style('note', 'help:')} {style(None, group.help)}"
+
+
+def _heading(finding: Finding, style: Style) -> str:
+    where = _where(finding.place)
+    rule = style(finding.severity, f"{finding.severity}[{finding.rule}]")
+    heading = f"{rule} {style(None, finding.message)}"
+    return f"{style('strong', where)}: {heading}" if where else heading
 
 
 def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
-    where = _where(finding.place)
-    heading = style(finding.severity, f"{finding.severity}[{finding.rule}]")
-    yield (f"{style('strong', where)}: " if where else "") + f"{heading} {style(None, finding.message)}"
+    yield _heading(finding, style)
     if finding.place.excerpt:
         yield from _excerpt(finding.place, finding.severity, style)
+    yield from (f"  {style('warning', hint)}" for hint in finding.hints)
     if finding.help:
         yield f"  {style('note', 'help:')} {style(None, finding.help)}"
 
@@ -93,7 +117,8 @@ def _columns(text: str) -> int:
     """How wide a terminal shows the text."""
     from unicodedata import combining, east_asian_width
 
-    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in printable(text))
+    spacing = [character for character in printable(text) if not combining(character)]
+    return len(spacing) + sum(east_asian_width(character) in ("W", "F") for character in spacing)
 
 
 def _paste_blocks(findings: Sequence[Finding], style: Style) -> Iterator[str]:
