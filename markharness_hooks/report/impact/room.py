@@ -22,7 +22,7 @@ _FULL_ENOUGH = 0.92
 
 
 class Excerpt(NamedTuple):
-    """One side's change or text. If the same is shown further up, `same_as` names its owner and `block` is empty."""
+    """One side's change or text. If the same is shown further up, `same_as` names its owner there."""
 
     block: str
     line_count: int
@@ -123,8 +123,9 @@ class Room:
                 is_cut = True
                 break
             kept.append(line)
-        self._excerpts[key] = Excerpt("", 0, is_cut, owner)
-        return Excerpt(code_block("\n".join(kept), language), len(kept), is_cut)
+        excerpt = Excerpt(code_block("\n".join(kept), language), len(kept), is_cut)
+        self._excerpts[key] = excerpt._replace(same_as=owner)
+        return excerpt
 
 
 def fitted(render: Callable[[], str], room: Room, most_bytes: int) -> str | None:
