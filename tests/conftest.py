@@ -39,3 +39,14 @@ def shop(shop_template, tmp_path):
 def quick(shop):
     """`shop`, with its commands run in the test's own process."""
     return quickened(shop)
+
+
+@pytest.fixture(scope="session")
+def tracked_template(tmp_path_factory):
+    return on_branch(tmp_path_factory.mktemp("template") / "tracked", "tracked")
+
+
+@pytest.fixture
+def tracked(tracked_template, tmp_path):
+    """Like `quick`, for the `tracked` project: a Markdown document and a pytest file."""
+    return quickened(tracked_template.beside(shutil.copytree(tracked_template.path, tmp_path / "tracked")))

@@ -171,7 +171,7 @@ class Alignment:
     @cached_property
     def _with_added_link(self) -> set[str]:
         """To link an existing test to a requirement adds a case to it."""
-        return {link.requirement.address for comparison in self.comparisons for link in comparison.added_links}
+        return {link.requirement.address for comparison in self.comparisons for link in comparison.gained_links}
 
 
 def _surely_both_changed(pair: Pair) -> bool:

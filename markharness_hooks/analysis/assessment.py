@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Alignment
+from markharness_hooks.analysis.base_changes import BaseChange
 from markharness_hooks.analysis.confirmations import Ledger
 from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.model.history import Range
@@ -23,3 +24,4 @@ class Assessment(NamedTuple):
     unreadable: Sequence[UnreadableFile]
     config_changed: bool
     removed_projects: Sequence[str]  # The roots that only a merge base has.
+    base_changes: Sequence[BaseChange]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.git.trees import Changes
@@ -12,6 +13,9 @@ from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.knowledge_changes import KnowledgeChanges
 from markharness_hooks.project.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from markharness_hooks.project.tracking.changes import TrackedChanges
+
 
 class Comparison:
     def __init__(self, before: Snapshot, after: Snapshot, paths: Collection[str]) -> None:
@@ -19,41 +23,70 @@ class Comparison:
         self.before = before
         self.after = after
         self.paths = paths
-        self._knowledge = KnowledgeChanges(before, after, paths)
+        self.knowledge = KnowledgeChanges(before, after, paths)
+
+    @cached_property
+    def tracked(self) -> "TrackedChanges | None":
+        if self.before.tracking is None or self.after.tracking is None:
+            return None
+        from markharness_hooks.project.tracking.changes import TrackedChanges
+
+        return TrackedChanges(self.before.tracking, self.after.tracking, self.paths)
 
     @cached_property
     def requirements(self) -> list[Change[Requirement]]:
-        return self._knowledge.requirements
+        if self.tracked:
+            return self.tracked.with_records_matched(self.knowledge.requirements)
+        return self.knowledge.requirements
 
     @cached_property
     def cases(self) -> list[Change[Case]]:
-        return self._knowledge.cases
+        if self.tracked:
+            return self.knowledge.cases + self.tracked.cases
+        return self.knowledge.cases
 
     @property
     def features(self) -> list[Change[Entity]]:
-        return self._knowledge.features
+        return self.knowledge.features
+
+    @cached_property
+    def gained_links(self) -> list[Link]:
+        """Of the cases that both snapshots have."""
+        links = list(self.knowledge.added_links())
+        if self.tracked:
+            links += self.tracked.gained_links()
+        return links
 
     @cached_property
     def added_links(self) -> list[Link]:
         """Between things that both snapshots have. The links of new and removed things go with them."""
-        return list(self._knowledge.added_links())
+        new = {change.after.address for change in self.requirements if change.after and not change.before}
+        return [link for link in self.gained_links if link.requirement.address not in new]
 
     @cached_property
     def removed_links(self) -> list[Link]:
-        return list(self._knowledge.removed_links())
+        links = list(self.knowledge.removed_links())
+        if self.tracked:
+            links += self.tracked.removed_links()
+        return links
 
     @cached_property
     def renames(self) -> list[Rename]:
-        return list(self._knowledge.renames())
+        renames = list(self.knowledge.renames())
+        if self.tracked:
+            renames += self.tracked.renames()
+        return renames
 
     @cached_property
     def unreadable_before(self) -> dict[str, Problem]:
         """The files that differ and count as absent, each with the cause."""
-        return dict(sorted(self._knowledge.unreadable_before.items()))
+        tracked = self.tracked.unreadable_before if self.tracked else {}
+        return dict(sorted((self.knowledge.unreadable_before | tracked).items()))
 
     @cached_property
     def unreadable_after(self) -> dict[str, Problem]:
-        return dict(sorted(self._knowledge.unreadable_after.items()))
+        tracked = self.tracked.unreadable_after if self.tracked else {}
+        return dict(sorted((self.knowledge.unreadable_after | tracked).items()))
 
     def changed_identities(self) -> list[str]:
         """Of requirements and cases. To lose or gain a UID counts, or a change could hide behind it."""
@@ -70,7 +103,10 @@ class Comparison:
         }
 
     def _identity_changes(self) -> Iterator[tuple[str | None, str | None, bool]]:
-        changes: list[Change[Requirement] | Change[Case]] = [*self.requirements, *self.cases]
+        changes: list[Change[Any]] = [*self.requirements, *self.knowledge.cases]
+        if self.tracked:
+            # Linked or not: a test's edits count against its review even while its requirement has another key.
+            changes += self.tracked.tests
         for change in changes:
             old = change.before.identity if change.before else None
             new = change.after.identity if change.after else None

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.changes import Change, Link, Rename
 from markharness_hooks.model.requirements import Requirement
+
+if TYPE_CHECKING:
+    from markharness_hooks.analysis.mentions import AmbiguousMention, Automation, StaleMention
 
 _Item = TypeVar("_Item")
 
@@ -26,6 +29,17 @@ class RemovedRequirement(NamedTuple):
 class ChangedFeature(NamedTuple):
     feature: Entity
     change: Change[Entity]
+
+
+class Refinement(NamedTuple):
+    requirement: Requirement
+    refined_by: list[str]  # The keys of the requirements that refine it, at any depth.
+
+
+class WeakenedBinding(NamedTuple):
+    case: Case
+    path: str
+    is_deleted: bool  # Else it went from `automated` to `manual`.
 
 
 class Structure:
@@ -111,7 +125,86 @@ class Structure:
             edited |= {
                 path for path in paths if comparison.before.files.entry(path) != comparison.after.files.entry(path)
             }
+            if comparison.tracked:
+                edited.update(comparison.tracked.documents)
         return sorted(edited - _source_paths(self._alignment.changed_requirements))
+
+    @cached_property
+    def refinements(self) -> list[Refinement]:
+        edited = [
+            new
+            for _, new in self._lasting_requirements()
+            if new.is_external and self._alignment.requirement_change(new)
+        ]
+        if not edited:
+            return []
+        from markharness_hooks.project.tracking.refinement import Refinements
+
+        refinements = Refinements(self._alignment.project)
+        found = [Refinement(each, [passage.node.key for passage in refinements.of(each)]) for each in edited]
+        return _distinct((each for each in found if each.refined_by), lambda each: each.requirement.id)
+
+    @cached_property
+    def weakened_bindings(self) -> list[WeakenedBinding]:
+        """Of cases that are still there."""
+        found = []
+        for comparison in self._comparisons:
+            for case_uid, path, is_deleted in comparison.knowledge.weakened_bindings():
+                found += [WeakenedBinding(case, path, is_deleted) for case in comparison.after.cases_named(case_uid)]
+        return _distinct(found, lambda each: each.case.id)
+
+    @cached_property
+    def stale_mentions(self) -> "list[StaleMention]":
+        tracked = [comparison.tracked for comparison in self._comparisons if comparison.tracked]
+        if not tracked:
+            return []
+        from markharness_hooks.analysis.mentions import stale_mentions
+
+        return _distinct(
+            (each for changes in tracked for each in stale_mentions(changes)), lambda each: each.requirement.id
+        )
+
+    @cached_property
+    def ambiguous_mentions(self) -> "list[AmbiguousMention]":
+        if self._alignment.project.tracking is None:
+            return []
+        from markharness_hooks.analysis.mentions import ambiguous_mentions
+
+        return list(ambiguous_mentions(self._alignment))
+
+    @cached_property
+    def automation(self) -> "list[Automation]":
+        """Where a YAML case and a test that names it did not change together."""
+        if self._alignment.project.tracking is None:
+            return []
+        from markharness_hooks.analysis.mentions import automation_changes
+
+        found = []
+        for comparison in self._comparisons:
+            if comparison.tracked:
+                edited = [
+                    (each.before, each.after) for each in comparison.knowledge.cases if each.before and each.after
+                ]
+                found += automation_changes(self._alignment, comparison.tracked, edited)
+        return _distinct(found, lambda each: (each.case.id, each.test.id))
+
+    @cached_property
+    def unparsed_tests(self) -> list[Case]:
+        tests = (test for each in self._comparisons if each.tracked for test in each.tracked.unparsed_tests())
+        return _distinct(tests, lambda test: test.id)
+
+    def leaves_a_gap(self, removed: RemovedCase) -> bool:
+        """Whether a requirement of it is still there, and got no new case in its place."""
+        return any(requirement.address not in self._gone_or_with_new_case for requirement in removed.requirements)
+
+    @cached_property
+    def _gone_or_with_new_case(self) -> set[str]:
+        addresses = {removed.requirement.address for removed in self.removed_requirements}
+        for pair in self._alignment.pairs:
+            if pair.case_change and pair.case_change.is_new:
+                before = pair.requirement_change.before if pair.requirement_change else None
+                addresses.add((before or pair.requirement).address)
+        return addresses
 
     def _lasting_requirements(self) -> Iterator[tuple[Requirement, Requirement]]:
         for comparison in self._comparisons:

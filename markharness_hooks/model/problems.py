@@ -34,6 +34,9 @@ class ProblemKind(StrEnum):
     SKIPPED_LINK = "skipped-link"
     BROKEN_IDENTITY_HISTORY = "broken-identity-history"
     UPSTREAM_INCOMPATIBLE = "upstream-incompatible"
+    UNREADABLE_DOCUMENT = "unreadable-document"
+    UNREADABLE_TEST = "unreadable-test"
+    NO_REQUIREMENT = "no-requirement"
 
 
 class Problem(NamedTuple):

@@ -15,6 +15,7 @@ from markharness_hooks.model.payloads.common import Mode, ReferenceStatus
 from markharness_hooks.model.problems import FileProblem
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.store.layout import RecordLayout
 from markharness_hooks.text import listed, quoted
 
 LONGEST_NAME = limits.FILE_NAME_BYTES - len(".yml")
@@ -102,9 +103,10 @@ def _units_named(project: Snapshot, kind: type[FileUnit], name: str) -> list[Fil
     for ending in ("yml", "yaml"):
         path = in_project(project.root, f"{kind.FOLDER}/{name}.{ending}")
         if entry := project.files.entry(path):
-            documents = project.library.documents
-            documents.load([(kind.kind_of(path), entry)])
-            units.append(kind(project.root, path, {path: documents.file(kind.kind_of(path), entry)}))
+            reader = RecordLayout(kind, project.root).reader_of(path)
+            parsed_files = project.library.parsed_files
+            parsed_files.load([(reader, entry)])
+            units.append(kind(project.root, path, {path: parsed_files.file(reader, entry)}))
     return units
 
 

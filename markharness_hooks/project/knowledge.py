@@ -11,7 +11,7 @@ from markharness_hooks.formats.knowledge.file_units import AxisUnit, BindingUnit
 from markharness_hooks.formats.knowledge.requirement_unit import RequirementUnit
 from markharness_hooks.git.trees import Changes
 from markharness_hooks.project.yaml_requirement import YamlRequirement
-from markharness_hooks.store.index import U
+from markharness_hooks.store.layout import RecordLayout, U
 from markharness_hooks.store.section import Section
 
 if TYPE_CHECKING:
@@ -234,7 +234,9 @@ class Knowledge:
 
     def _section(self, kind: type[U]) -> Section[U]:
         project = self._project
-        return Section.open(kind, project.root, project.files, project.library.cache, project.library.documents)
+        return Section.open(
+            RecordLayout(kind, project.root), project.files, project.library.cache, project.library.parsed_files
+        )
 
 
 def _sorted_by_id(entities: Iterable[Entity | None]) -> list[Entity]:

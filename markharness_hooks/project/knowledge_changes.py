@@ -7,13 +7,16 @@ from typing import TypeVar
 
 from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
 from markharness_hooks.formats.knowledge.feature_unit import FeatureUnit
-from markharness_hooks.formats.knowledge.paths import to_root
+from markharness_hooks.formats.knowledge.file_units import BindingUnit
+from markharness_hooks.formats.knowledge.paths import in_project, to_root
 from markharness_hooks.formats.knowledge.requirement_unit import RequirementUnit
 from markharness_hooks.git.trees import TreeEntry
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.changes import Change, Link, Rename
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.problems import Problem
 from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.project.bindings import binding_of
 from markharness_hooks.project.content import native_differs
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import Doubt
@@ -81,6 +84,19 @@ class KnowledgeChanges:
     def removed_links(self) -> Iterator[Link]:
         for old, new in self._relinked_cases():
             yield from self._lasting_links(new, set(old.requirement_uids).difference(new.requirement_uids))
+
+    def weakened_bindings(self) -> Iterator[tuple[str, str, bool]]:
+        """The case UID, the path and whether it was deleted, for each that is gone or no longer says `automated`."""
+        folder = in_project(self._before.root, f"{BindingUnit.FOLDER}/")
+        paths = [path for path in self._paths if path.startswith(folder) and self._before.files.entry(path)]
+        for path in paths:
+            case_uid = path.removeprefix(folder).removesuffix(".yml")
+            try:
+                old, new = binding_of(self._before, case_uid), binding_of(self._after, case_uid)
+            except CannotCheck:
+                continue  # `validate` reports a malformed binding, and `verify` fails on it.
+            if old and (new is None or (old.mode, new.mode) == ("automated", "manual")):
+                yield case_uid, path, new is None
 
     def renames(self) -> Iterator[Rename]:
         """A child is listed for its own rename or move, not for that of a parent."""

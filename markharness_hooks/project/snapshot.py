@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
 from markharness_hooks.formats.knowledge.paths import in_project
@@ -18,7 +18,11 @@ from markharness_hooks.project.knowledge import Knowledge
 from markharness_hooks.project.sources import Sources
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 from markharness_hooks.store.cache import Cache
-from markharness_hooks.store.parsed_files import DocumentStore
+from markharness_hooks.store.parsed_files import ParsedFiles
+from markharness_hooks.store.section import Section
+
+if TYPE_CHECKING:
+    from markharness_hooks.project.tracking.tracking import Tracking
 
 _Named = TypeVar("_Named", Requirement, Case)
 
@@ -29,7 +33,7 @@ class Library:
     def __init__(self, repository: Repository, cache: Cache, rules: Callable[[], Mapping[str, Rule]]) -> None:
         self.cache = cache
         self.rules = rules
-        self.documents = DocumentStore(repository.objects, cache)
+        self.parsed_files = ParsedFiles(repository.objects, cache)
         self.sources = Sources(repository.objects, cache)
 
 
@@ -45,6 +49,8 @@ class Snapshot:
         other = Snapshot(self.root, files, self.library)
         other.config = self.config
         other.knowledge = self.knowledge.changed_by(changes, other)
+        if self.tracking:
+            other.tracking = self.tracking.changed_by(changes, other)
         return other
 
     def judged_by(self, config: Config) -> "Snapshot":
@@ -53,12 +59,39 @@ class Snapshot:
         other.config = config
         return other
 
+    def without_tracking(self) -> "Snapshot":
+        if not self.config.track:
+            return self
+        other = self.judged_by(self.config._replace(track={}))
+        other.knowledge = self.knowledge.changed_by({}, other)
+        return other
+
+    def moved_back_to(self, root: str, files: Files, changes: Changes) -> "Snapshot":
+        """Like `at`, for `files` in which the project lies at another root."""
+        other = Snapshot(root, files, self.library).judged_by(self.config)
+        if self.tracking:
+            in_place = self.tracking.changed_by(changes, other)
+            if in_place.section.names():  # Else the tracked files have moved with the project.
+                other.tracking = in_place
+        return other
+
     def prepare(self, many_changes: Iterable[Changes] = ()) -> None:
         """Opens the indexes, and parses in one batch what later calls of `at` would parse one by one."""
-        sections = (self.knowledge.feature_units, self.knowledge.requirement_units)
-        self.library.documents.load(
-            wanted for changes in many_changes for section in sections for wanted in section.documents_in(changes)
+        sections: list[Section[Any]] = [self.knowledge.feature_units, self.knowledge.requirement_units]
+        if self.tracking:
+            sections.append(self.tracking.section)
+        self.library.parsed_files.load(
+            wanted for changes in many_changes for section in sections for wanted in section.files_to_parse(changes)
         )
+
+    @cached_property
+    def tracking(self) -> "Tracking | None":
+        """None unless the project sets `track`."""
+        if not self.config.track:
+            return None
+        from markharness_hooks.project.tracking.tracking import Tracking
+
+        return Tracking.open(self, self.root)
 
     @cached_property
     def all_projects(self) -> list["Snapshot"]:
@@ -77,27 +110,52 @@ class Snapshot:
         return self.library.rules()[rule_id].severity
 
     def requirements(self) -> list[Requirement]:
-        return _sorted_by_id(self.knowledge.requirements())
+        found: list[Requirement] = list(self.knowledge.requirements())
+        if self.tracking:
+            found += self.tracking.requirements()
+        return _sorted_by_id(found)
 
     def cases(self) -> list[Case]:
-        return _sorted_by_id(self.knowledge.cases())
+        """This parses every tracked test file that mentions a requirement."""
+        found: list[Case] = list(self.knowledge.cases())
+        if self.tracking:
+            found += self.tracking.cases()
+        return _sorted_by_id(found)
 
     def requirement_ids(self) -> list[str]:
-        return self.knowledge.requirement_ids()
+        """For suggestions: the ids and the tracked keys, in no fixed order. No file is opened."""
+        ids = self.knowledge.requirement_ids()
+        if self.tracking:
+            ids += self.tracking.documents.keys()
+        return ids
 
     def case_ids(self) -> list[str]:
-        return self.knowledge.case_ids()
+        ids = self.knowledge.case_ids()
+        if self.tracking:
+            ids += [case.id for case in self.tracking.cases()]
+        return ids
 
     def requirements_named(self, name: str) -> list[Requirement]:
-        """By id or UID. More than one if the name is ambiguous."""
-        return list(self.knowledge.requirements_named(name))
+        """By id, UID, tracked key or `PATH#KEY`. More than one if the name is ambiguous."""
+        found: list[Requirement] = list(self.knowledge.requirements_named(name))
+        if self.tracking:
+            found += self.tracking.documents.requirements_named(name)
+        return list({requirement.address: requirement for requirement in found}.values())
 
     def cases_named(self, name: str) -> list[Case]:
-        """By id or UID. More than one if the name is ambiguous."""
-        return list(self.knowledge.cases_named(name))
+        """By id, UID or `PATH::NAME`. More than one if the name is ambiguous."""
+        found: list[Case] = list(self.knowledge.cases_named(name))
+        if self.tracking:
+            found += self.tracking.cases_named(name)
+        return found
 
     def requirements_with_identity(self, identities: Collection[str]) -> list[Requirement]:
-        return list(self.knowledge.requirements_with_uid(identities))
+        found: list[Requirement] = list(self.knowledge.requirements_with_uid(identities))
+        if self.tracking:
+            documents = self.tracking.documents
+            for passage in map(documents.passage_at, identities):
+                found += documents.requirements_at(passage) if passage else []
+        return _sorted_by_id(found)
 
     def requirements_of(self, case: Case) -> list[Requirement]:
         return _sorted_by_id(requirement for requirement, _ in self.pairs_of_cases([case]))
@@ -112,10 +170,17 @@ class Snapshot:
 
     def pairs_of_requirements(self, requirements: Collection[Requirement]) -> list[tuple[Requirement, Case]]:
         """For many at once, which reads the cache in one batch. In no fixed order."""
-        return list(self.knowledge.pairs_of_requirements(_with_record(requirements)))
+        pairs: list[tuple[Requirement, Case]] = list(self.knowledge.pairs_of_requirements(_with_record(requirements)))
+        if self.tracking:
+            pairs += self.tracking.pairs_of_requirements(requirements)
+        return pairs
 
     def pairs_of_cases(self, cases: Collection[Case]) -> list[tuple[Requirement, Case]]:
-        return list(self.knowledge.pairs_of_cases([case for case in cases if isinstance(case, YamlCase)]))
+        yaml_cases = [case for case in cases if isinstance(case, YamlCase)]
+        pairs: list[tuple[Requirement, Case]] = list(self.knowledge.pairs_of_cases(yaml_cases))
+        if self.tracking:
+            pairs += self.tracking.pairs_of_cases(cases)
+        return pairs
 
     def features_of(self, requirements: Iterable[Requirement]) -> dict[str, list[Entity]]:
         """By the address of each requirement that has any, sorted by id."""
@@ -128,7 +193,10 @@ class Snapshot:
         """Those that can hold a requirement, its source text or a case."""
         folder = in_project(self.root, "knowledge/")
         sources = self.knowledge.source_paths()
-        return [path for path in paths if path.startswith(folder) or path in sources]
+        layout = self.tracking.layout if self.tracking else None
+        return [
+            path for path in paths if path.startswith(folder) or path in sources or (layout and layout.unit_name(path))
+        ]
 
 
 def _with_record(requirements: Iterable[Requirement]) -> list[YamlRequirement]:

@@ -6,7 +6,7 @@ Each test runs on whole index columns first, and opens only the folders that it 
 import os
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from markharness_hooks.formats.knowledge.feature_unit import duplicate_id
@@ -72,9 +72,17 @@ def as_committed(project: Snapshot) -> Snapshot:
     return Snapshot(project.root, project.files.of_tree(project.files.tree), project.library)
 
 
-def require_sound(project: Snapshot, further_problems: Iterable[FileProblem] = ()) -> None:
-    """A report made in spite of a blocking problem would look whole and not be."""
+def require_sound(
+    project: Snapshot, further_problems: Iterable[FileProblem] = (), changed_paths: Container[str] | None = None
+) -> None:
+    """A report made in spite of a blocking problem would look whole and not be.
+
+    In a report on a range, a tracked document outside `changed_paths` can hide no change, and so stops nothing.
+    """
     problems = [*blocking_problems(project), *further_problems]
+    for found in project.tracking.problems() if project.tracking else ():
+        if found.problem.blocking and (changed_paths is None or found.path in changed_paths):
+            problems.append(found)
     if problems:
         raise BrokenKnowledge(Places(project.files.repository.objects).findings(problems))
 

@@ -49,10 +49,6 @@ def choose_base(repository: Repository, projects: Sequence[Snapshot], named: str
     return _Bases(repository, projects, head, head).choose(named)
 
 
-def default_base(repository: Repository, projects: Sequence[Snapshot], head: str) -> Base:
-    return choose_base(repository, projects, None, head)
-
-
 def base_of_push(repository: Repository, projects: Sequence[Snapshot], push: Push, named: str | None) -> Base:
     """The branch that the push will merge into, so that the hook agrees with the pull request."""
     bases = _Bases(repository, projects, push.head, push.local_ref or push.head, push.remote or "origin")

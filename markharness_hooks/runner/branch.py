@@ -1,21 +1,27 @@
 """A range of commits with the projects at its head: where hooks, reports and the Action get their one verdict."""
 
+import copy
 from functools import cached_property, partial
 
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.assessment import Assessment, UnreadableFile
-from markharness_hooks.analysis.changes import compared_with
+from markharness_hooks.analysis.base_changes import BaseChange, base_changes
+from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import CommitFacts, Ledger, ledger_of
+from markharness_hooks.analysis.merge_base import compared_with_merge_base, former_root
 from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
 from markharness_hooks.formats.trailers import Message, read_message
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.ranges import read_range
+from markharness_hooks.git.trees import TreeEntry
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.history import WORKTREE, Commit
+from markharness_hooks.project.config import Config
 from markharness_hooks.project.discovery import is_project, project_roots
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.soundness import require_sound
-from markharness_hooks.runner.bases import Base, Push, base_of_push, default_base
+from markharness_hooks.runner.bases import Base, choose_base
 from markharness_hooks.runner.history import facts_of
 from markharness_hooks.runner.workspace import Workspace, open_knowledge
 
@@ -41,8 +47,12 @@ class Branch:
 
     def ledger(self, project: Snapshot) -> Ledger:
         has_trailers = any(message.trailers for message in self._messages.values())
-        everyone = project.all_projects if has_trailers else [project]
-        for each in everyone:
+        if has_trailers:
+            walked = project.all_projects
+        else:
+            # With no review to follow, tracked files matter only at the two ends of the range.
+            walked = [project.without_tracking()]
+        for each in walked:
             if each.root not in self._facts:
                 self._facts[each.root] = facts_of(each, self.range.commits, self._messages)
         required = project.config.seal == "required"
@@ -51,9 +61,27 @@ class Branch:
     def assessment(self, project: Snapshot) -> Assessment:
         """Raises `BrokenKnowledge` if a problem at head could change the verdict."""
         if project.root not in self._assessments:
-            require_sound(project)
             self._assessments[project.root] = self._assess(project)
         return self._assessments[project.root]
+
+    def earlier_settings(self, project: Snapshot) -> Config | None:
+        """Those of the merge base, if the project was there, they can be read, and the range changes them."""
+        before = self.assessment(project).alignment.comparisons[0].before
+        if not is_project(before.files, before.root):
+            return None
+        try:
+            earlier = Snapshot(before.root, before.files, project.library).config
+        except CannotCheck:
+            return None
+        return None if earlier == project.config else earlier
+
+    def judged_by(self, project: Snapshot, config: Config) -> "Branch":
+        """The same range for one project, under other settings."""
+        other = copy.copy(self)
+        other.projects = [project.judged_by(config)]
+        other._facts = {}
+        other._assessments = {}
+        return other
 
     @cached_property
     def merge_bases(self) -> dict[str | None, Files]:
@@ -65,24 +93,53 @@ class Branch:
         return {commit.id: read_message(commit.message) for commit in self.range.commits}
 
     def _assess(self, project: Snapshot) -> Assessment:
+        comparisons = [compared_with_merge_base(project, files) for files in self.merge_bases.values()]
+        require_sound(project, changed_paths={path for comparison in comparisons for path in comparison.paths})
         ledger = self.ledger(project)
-        comparisons = []
-        unreadable: list[UnreadableFile] = []
-        config_path = in_project(project.root, CONFIG)
-        config_changed = False
-        for commit, files in self.merge_bases.items():
-            existed = is_project(files, project.root)
-            comparison = compared_with(project, files.tree if existed else files.repository.empty_tree)
-            comparisons.append(comparison)
-            unreadable += [UnreadableFile(str(commit), p, f.message) for p, f in comparison.unreadable_before.items()]
-            config_changed |= files.entry(config_path) != project.files.entry(config_path)
-        for each in self.range.commits:
-            broken = self._facts[project.root][each.id].unreadable
-            unreadable += [UnreadableFile(each.id, path, reason) for path, reason in broken.items()]
         alignment = Alignment(project, comparisons, ledger.confirmations)
-        roots = {root for files in self.merge_bases.values() for root in project_roots(files, self.workspace.cache)}
-        removed = [root for root in sorted(roots) if not is_project(project.files, root)]
-        return Assessment(self.range, alignment, Structure(alignment), ledger, unreadable, config_changed, removed)
+        return Assessment(
+            range=self.range,
+            alignment=alignment,
+            structure=Structure(alignment),
+            ledger=ledger,
+            unreadable=self._unreadable_files(project, comparisons),
+            config_changed=any(_config_entry(each.before) != _config_entry(project) for each in comparisons),
+            removed_projects=self._removed_projects(project),
+            base_changes=self._base_changes(alignment),
+        )
+
+    def _unreadable_files(self, project: Snapshot, comparisons: list[Comparison]) -> list[UnreadableFile]:
+        found = []
+        for merge_base, comparison in zip(self.merge_bases, comparisons, strict=True):
+            for path, problem in comparison.unreadable_before.items():
+                found.append(UnreadableFile(str(merge_base), path, problem.message))
+        for commit in self.range.commits:
+            for path, reason in self._facts[project.root][commit.id].unreadable.items():
+                found.append(UnreadableFile(commit.id, path, reason))
+        return found
+
+    def _removed_projects(self, project: Snapshot) -> list[str]:
+        removed = set()
+        for files in self.merge_bases.values():
+            gone = {root for root in project_roots(files, self.workspace.cache) if not is_project(project.files, root)}
+            if gone:
+                gone -= {former_root(each, files) for each in project.all_projects}
+            removed |= gone
+        return sorted(removed)
+
+    def _base_changes(self, alignment: Alignment) -> list[BaseChange]:
+        base = self.range.base
+        if base is None or base in self.range.merge_bases or not (alignment.pairs or alignment.changed_requirements):
+            return []
+        at_merge_base = alignment.comparisons[0].before
+        files = at_merge_base.files.of_commit(base)
+        changes = at_merge_base.files.changes_to(files)
+        on_base = Comparison(at_merge_base, at_merge_base.at(files, changes), changes.keys())
+        return list(base_changes(alignment, on_base))
+
+
+def _config_entry(project: Snapshot) -> TreeEntry | None:
+    return project.files.entry(in_project(project.root, CONFIG))
 
 
 def open_branch(
@@ -98,14 +155,9 @@ def open_branch(
     repository = workspace.repository
     head_commit = repository.head if head is None else repository.commit(head)
     files = uncommitted or Files.at(repository, head_commit)
-    projects = [workspace.project(files)] if one_project else workspace.projects(files, wherever_run=wherever_run)
-    chosen = default_base(repository, projects, head or "HEAD") if base is None else Base(base, repository.commit(base))
+    if one_project:
+        projects = [workspace.project(files)]
+    else:
+        projects = workspace.projects(files, wherever_run=wherever_run)
+    chosen = choose_base(repository, projects, base, head or "HEAD")
     return Branch(workspace, projects, chosen, head_commit, uncommitted=uncommitted is not None)
-
-
-def open_push(workspace: Workspace, push: Push, base: str | None) -> Branch:
-    """The pushed commit is judged, whatever is checked out."""
-    repository = workspace.repository
-    head = repository.commit(push.head)
-    projects = workspace.projects(Files.at(repository, head))
-    return Branch(workspace, projects, base_of_push(repository, projects, push, base), head)

@@ -9,43 +9,35 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
-from markharness_hooks.formats.knowledge.paths import in_project
-from markharness_hooks.formats.knowledge.units import File, Unit
+from markharness_hooks.formats.knowledge.units import File
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.git.trees import TreeEntry
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.problems import Problem
 from markharness_hooks.store.cache import Cache, encoded
+from markharness_hooks.store.layout import Layout, U
 from markharness_hooks.store.parallel import parse_in_batches
-from markharness_hooks.store.parsed_files import parse_blobs, prepare_to_parse
+from markharness_hooks.store.parsed_files import Reader, parse_blobs, prepare_to_parse
 
-U = TypeVar("U", bound=Unit)
 _Listing = dict[str, TreeEntry]
 _Row = Sequence[list[str]]  # What one unit holds in each column.
 
 
-def unit_name(kind: type[Unit], path_in_section: str) -> str:
-    if kind.DEPTH == 1:
-        return path_in_section.partition("/")[0]
-    return "/".join(path_in_section.split("/", kind.DEPTH)[: kind.DEPTH])
-
-
 class Index(Generic[U]):
-    def __init__(self, kind: type[U], root: str, files: Files, cache: Cache) -> None:
+    def __init__(self, layout: Layout[U], files: Files, cache: Cache) -> None:
         """Opens whichever index of this section was stored last, or else an empty one."""
-        self.kind = kind
-        self.root = root
-        self.folder = in_project(root, kind.FOLDER)
+        self.layout = layout
+        self._key = f"index {layout.cache_name}"
         self._files = files
         self._cache = cache
-        self._columns = ("problems", *kind.COLUMNS)
+        self._columns = layout.columns
         self.units: dict[str, U | None] = {}  # As far as `load` was asked.
         self._parts: dict[str, list[Any]] = {}
         self._owners: dict[str, dict[str, list[str]]] = {}
-        self.tree: str = cache.get(f"index {self.folder}") or files.repository.empty_tree
+        self.tree: str = cache.get(self._key) or files.repository.empty_tree
 
     def rebuild(self, tree: str) -> None:
         """Moves the index to `tree`, parsing only the units that it does not hold."""
@@ -62,7 +54,9 @@ class Index(Generic[U]):
 
     def position(self, name: str) -> int | None:
         position = bisect_left(self.names, name)
-        return position if self.names[position : position + 1] == [name] else None
+        if position < len(self.names) and self.names[position] == name:
+            return position
+        return None
 
     def values(self, column: str, without: Iterable[str]) -> list[str]:
         """All that a column holds, but for the named units."""
@@ -84,7 +78,8 @@ class Index(Generic[U]):
 
     def load(self, names: Sequence[str]) -> None:
         versions = self._part("versions")
-        keys = {f"unit {versions[at]}": name for name in names if (at := self.position(name)) is not None}
+        positions = {name: self.position(name) for name in names}
+        keys = {f"unit {versions[position]}": name for name, position in positions.items() if position is not None}
         self.units.update(dict.fromkeys(names))
         stored = self._cache.get_each(keys) if keys else {}
         if len(stored) < len(keys):
@@ -95,7 +90,7 @@ class Index(Generic[U]):
                 path: File(mode, oid, fields, problems and [Problem(*problem) for problem in problems])
                 for path, (mode, oid, fields, problems) in stored[key].items()
             }
-            self.units[name] = self.kind(self.root, f"{self.folder}/{name}", files)
+            self.units[name] = self.layout.unit(name, files)
 
     def _rows(self, column: str) -> Iterator[list[str]]:
         values = self._part(column)
@@ -104,7 +99,7 @@ class Index(Generic[U]):
     def _part(self, part: str) -> list[Any]:
         """Each is stored apart, since a run needs few of them, and with the id of its tree."""
         if part not in self._parts:
-            tree, items = self._cache.get(f"index {self.folder} {part}") or (None, [])
+            tree, items = self._cache.get(f"{self._key} {part}") or (None, [])
             if tree == self.tree:
                 self._parts[part] = items
             else:  # Never stored, lost, or just replaced by another process.
@@ -113,7 +108,7 @@ class Index(Generic[U]):
 
     def _build(self, tree: str, rows_by_version: dict[str, _Row]) -> None:
         listings = self._listings(tree)
-        versions = {name: _version(self.folder, listing) for name, listing in sorted(listings.items())}
+        versions = {name: _version(self.layout.cache_name, listing) for name, listing in sorted(listings.items())}
         unknown = [name for name, version in versions.items() if version not in rows_by_version]
         for name, (stored, row) in zip(unknown, self._parse([(name, listings[name]) for name in unknown]), strict=True):
             self._cache.put(f"unit {versions[name]}", stored)
@@ -125,48 +120,52 @@ class Index(Generic[U]):
             self._parts[column] = list(chain.from_iterable(cells))
             self._parts[f"{column} ends"] = list(accumulate(map(len, cells), initial=0))
         if versions:
-            self._cache.put(f"index {self.folder}", encoded(tree))
+            self._cache.put(self._key, encoded(tree))
             for part, items in self._parts.items():
-                self._cache.put(f"index {self.folder} {part}", encoded((tree, items)))
+                self._cache.put(f"{self._key} {part}", encoded((tree, items)))
 
     def _listings(self, tree: str) -> dict[str, _Listing]:
         listings: dict[str, _Listing] = {}
-        for path, entry in self._files.trees.files(tree).items():
-            listings.setdefault(unit_name(self.kind, path), {})[path] = entry
+        prefix = self.layout.prefix
+        for path_in_folder, entry in self._files.trees.files(tree).items():
+            path = prefix + path_in_folder
+            name = self.layout.unit_name(path)
+            if name:
+                listings.setdefault(name, {})[path] = entry
         return listings
 
     def _parse(self, jobs: list[tuple[str, _Listing]]) -> list[tuple[bytes, _Row]]:
-        blobs = [entry.oid for _, listing in jobs for entry in listing.values() if entry.is_file]
+        blobs = list(_blobs_to_parse(self.layout, jobs).values())
         objects = self._files.repository.objects
         prepare_to_parse(objects, blobs)
-        return parse_in_batches(partial(_parse_units, objects, self.kind, self.root, self._columns), jobs, len(blobs))
+        return parse_in_batches(partial(_parse_units, objects, self.layout), jobs, len(blobs))
+
+
+def _blobs_to_parse(layout: Layout[U], jobs: Sequence[tuple[str, _Listing]]) -> dict[str, tuple[Reader, str]]:
+    blobs = {}
+    for _, listing in jobs:
+        for path, entry in listing.items():
+            reader = layout.reader_of(path)
+            if reader and entry.is_file:
+                blobs[path] = reader, entry.oid
+    return blobs
 
 
 def _parse_units(
-    objects: ObjectReader,
-    kind: type[Unit],
-    root: str,
-    columns: tuple[str, ...],
-    jobs: Sequence[tuple[str, _Listing]],
+    objects: ObjectReader, layout: Layout[U], jobs: Sequence[tuple[str, _Listing]]
 ) -> list[tuple[bytes, _Row]]:
-    folder = in_project(root, kind.FOLDER)
-    blobs = {
-        path: (record, entry.oid)
-        for _, listing in jobs
-        for path, entry in listing.items()
-        if entry.is_file and (record := kind.kind_of(f"{folder}/{path}"))
-    }
-    documents = dict(zip(blobs, parse_blobs(objects, list(blobs.values())), strict=True))
+    """For each unit, what the cache keeps of it and its row of the index."""
+    blobs = _blobs_to_parse(layout, jobs)
+    parsed = dict(zip(blobs, parse_blobs(objects, list(blobs.values())), strict=True))
     results: list[tuple[bytes, _Row]] = []
     for name, listing in jobs:
-        files = {f"{folder}/{path}": File(*entry, *documents.get(path, ({}, []))) for path, entry in listing.items()}
-        unit = kind(root, f"{folder}/{name}", files)
-        results.append(
-            (encoded({path: tuple(file) for path, file in files.items()}), [unit.facts(column) for column in columns])
-        )
+        files = {path: File(*entry, *parsed.get(path, ({}, []))) for path, entry in listing.items()}
+        unit = layout.unit(name, files)
+        stored = encoded({path: tuple(file) for path, file in files.items()})
+        results.append((stored, [unit.facts(column) for column in layout.columns]))
     return results
 
 
-def _version(folder: str, listing: _Listing) -> str:
-    text = "\0".join([folder, *(f"{mode} {oid} {path}" for path, (mode, oid) in listing.items())])
+def _version(layout_name: str, listing: _Listing) -> str:
+    text = "\0".join([layout_name, *(f"{mode} {oid} {path}" for path, (mode, oid) in listing.items())])
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()

@@ -1,11 +1,11 @@
 """Parsed files by blob id, so that each is parsed once in a run and seldom again after it."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
-from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.units import File
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.git.trees import TreeEntry
@@ -13,46 +13,80 @@ from markharness_hooks.model.problems import Problem
 from markharness_hooks.store.cache import Cache, encoded
 from markharness_hooks.store.parallel import parse_in_batches
 
-Document = tuple[dict[str, Any], list[Problem]]
-# A file, with the kind of record that its path promises. Files of no kind are listed but not read.
-Wanted = tuple[str | None, TreeEntry]
+Parsed = tuple[dict[str, Any], list[Problem]]
 
 
-class DocumentStore:
+class Reader(NamedTuple):
+    """Names a function in `formats` that takes `arguments` and a file's bytes, and depends on nothing else.
+
+    It is named and not imported, because a run that finds everything in the cache should load no parser.
+    """
+
+    module: str
+    function: str
+    arguments: tuple[str | None, ...]
+    most_bytes: int  # For a larger file the function gets None.
+
+
+Wanted = tuple[Reader | None, TreeEntry]
+_Blob = tuple[Reader, str]
+
+
+class ParsedFiles:
     def __init__(self, objects: ObjectReader, cache: Cache) -> None:
         self._objects = objects
         self._cache = cache
-        self._documents: dict[tuple[str, str], Document] = {}
+        self._parsed: dict[_Blob, Parsed] = {}
 
     def load(self, wanted: Iterable[Wanted]) -> None:
-        blobs = {(kind, entry.oid) for kind, entry in wanted if kind and entry.is_file}
-        unknown = {f"document {blob[0]} {blob[1]}": blob for blob in blobs if blob not in self._documents}
+        blobs = {(reader, entry.oid) for reader, entry in wanted if reader and entry.is_file}
+        unknown = {_cache_key(*blob): blob for blob in blobs if blob not in self._parsed}
         if not unknown:
             return
         for key, (fields, problems) in self._cache.get_each(unknown).items():
-            self._documents[unknown.pop(key)] = fields, [Problem(*problem) for problem in problems]
-        prepare_to_parse(self._objects, [oid for _, oid in unknown.values()])
-        parsed = parse_in_batches(partial(parse_blobs, self._objects), list(unknown.values()), len(unknown))
-        for (key, blob), document in zip(unknown.items(), parsed, strict=True):
-            self._documents[blob] = document
+            self._parsed[unknown.pop(key)] = fields, [Problem(*problem) for problem in problems]
+        jobs = list(unknown.values())
+        prepare_to_parse(self._objects, jobs)
+        results = parse_in_batches(partial(parse_blobs, self._objects), jobs, len(jobs))
+        for (reader, oid), parsed in zip(jobs, results, strict=True):
+            self._parsed[reader, oid] = parsed
             # A working file may differ from its blob through a filter, or be saved again while we run.
-            if blob[1] not in self._objects.on_disk:
-                self._cache.put(key, encoded(document))
+            if oid not in self._objects.on_disk:
+                self._cache.put(_cache_key(reader, oid), encoded(parsed))
 
-    def file(self, kind: str | None, entry: TreeEntry) -> File:
+    def file(self, reader: Reader | None, entry: TreeEntry) -> File:
         """One that `load` was given."""
-        return File(*entry, *self._documents[kind, entry.oid]) if kind and entry.is_file else File(*entry, {}, [])
+        if reader and entry.is_file:
+            return File(*entry, *self._parsed[reader, entry.oid])
+        return File(*entry, {}, [])
 
 
-def prepare_to_parse(objects: ObjectReader, blobs: Sequence[str]) -> None:
+def prepare_to_parse(objects: ObjectReader, blobs: Sequence[_Blob]) -> None:
     """Does once what each worker process would otherwise do for itself."""
+    for reader in {reader for reader, _ in blobs}:
+        _function(reader.module, reader.function)
     if blobs:
-        import_module("markharness_hooks.formats.knowledge.record_reader")
-        objects.expect(blobs)
+        objects.expect([oid for _, oid in blobs])
 
 
-def parse_blobs(objects: ObjectReader, blobs: Sequence[tuple[str, str]]) -> list[Document]:
-    from markharness_hooks.formats.knowledge.record_reader import read_record
+def parse_blobs(objects: ObjectReader, blobs: Sequence[_Blob]) -> list[Parsed]:
+    oids_by_limit = defaultdict(list)
+    for reader, oid in blobs:
+        oids_by_limit[reader.most_bytes].append(oid)
+    contents = {
+        limit: dict(zip(oids, objects.read_each(oids, limit), strict=True)) for limit, oids in oids_by_limit.items()
+    }
+    return [
+        _function(reader.module, reader.function)(*reader.arguments, contents[reader.most_bytes][oid])
+        for reader, oid in blobs
+    ]
 
-    contents = objects.read_each([oid for _, oid in blobs], limits.YAML_BYTES)
-    return [read_record(kind, content) for (kind, _), content in zip(blobs, contents, strict=True)]
+
+@cache
+def _function(module: str, name: str) -> Callable[..., Parsed]:
+    function: Callable[..., Parsed] = getattr(import_module(f"markharness_hooks.formats.{module}"), name)
+    return function
+
+
+def _cache_key(reader: Reader, oid: str) -> str:
+    return f"{reader.function} {oid} {reader.arguments}"

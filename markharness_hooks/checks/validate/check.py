@@ -6,6 +6,7 @@ from markharness_hooks import limits
 from markharness_hooks.checks import rules_of
 from markharness_hooks.checks.validate import rules
 from markharness_hooks.checks.validate.references import reference_problems
+from markharness_hooks.checks.validate.tracked import tracking_problems
 from markharness_hooks.formats.knowledge.paths import JOURNAL, MARKER, in_project
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.problems import FileProblem, Problem
@@ -21,6 +22,7 @@ def check(project: Snapshot) -> list[Finding]:
     problems += file_problems(project)
     problems += unread_records(project, {each.path for each in problems})
     problems += reference_problems(project.knowledge)
+    problems += tracking_problems(project)
     findings = []
     for found in Places(project.files.repository.objects).findings(problems):
         rule = rules_of("validate")[found.rule]

@@ -1,0 +1,92 @@
+"""The findings that only tracked requirements and tests can raise."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from markharness_hooks.analysis.alignment import Alignment, Concern, Pair
+from markharness_hooks.analysis.mentions import AmbiguousMention, AutomationState, StaleMention
+from markharness_hooks.analysis.structure import Structure
+from markharness_hooks.checks.alignment import rules
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.project.places import Places
+from markharness_hooks.text import counted, listed, quoted, shell_quoted
+
+
+def tracked_findings(alignment: Alignment, structure: Structure, places: Places) -> Iterator[Finding]:
+    yield from _partly_followed_up(alignment.pairs, places)
+    yield from map(_stale_mention, structure.stale_mentions)
+    yield from _ambiguous_mentions(structure.ambiguous_mentions, places)
+    for case, test, state in structure.automation:
+        if state is AutomationState.TEST_UNCHANGED:
+            message = f"{quoted(case.id)} changed, but its test {quoted(test.id)} did not"
+            help = "update the test, unless it still does what the case says"
+            yield Finding.of(rules.AUTOMATION_UNCHANGED, message, help, places.of_case(test))
+        elif state is AutomationState.TEST_REMOVED:
+            message = f"{quoted(case.id)} lost its test: {quoted(test.id)} is gone, or no longer names it"
+            help = "if that was not meant, restore the test, or mention the case's id in the one that replaces it"
+            yield Finding.of(rules.AUTOMATION_REMOVED, message, help, places.of_case(case))
+    for case in structure.unparsed_tests:
+        message = f"this whole file is one case, because {case.whole_file_reason}"
+        help = "any edit of the file now counts for every requirement that it mentions; fix it if it is broken"
+        yield Finding.of(rules.UNPARSED_TEST, message, help, Place(case.path, 1, 1))
+
+
+def _partly_followed_up(pairs: Iterable[Pair], places: Places) -> Iterator[Finding]:
+    by_requirement = defaultdict(list)
+    for pair in pairs:
+        if pair.concern is Concern.OTHER_CASE_CHANGED:
+            by_requirement[pair.requirement.address].append(pair)
+    for unchanged in by_requirement.values():
+        requirement = unchanged[0].requirement
+        message = (
+            f"{quoted(requirement.id)} changed, and a case of it was edited or added, "
+            f"but {counted(len(unchanged), 'case')} did not change: {_names(pair.case for pair in unchanged)}"
+        )
+        help = f"check them with `markharness-hooks review --requirement {shell_quoted(requirement.id)}`"
+        yield Finding.of(rules.PARTLY_FOLLOWED_UP, message, help, places.of_requirement(requirement))
+
+
+def _stale_mention(stale: StaleMention) -> Finding:
+    key = stale.requirement.key
+    mentioning = f"{counted(len(stale.tests), 'test')}: {_names(stale.tests)}"
+    if stale.renamed_to:
+        message = f"{quoted(key)} is now {quoted(stale.renamed_to.id)}, but the old key is still in {mentioning}"
+        help = "mention the new key there, or the link is lost"
+    else:
+        message = f"{quoted(stale.requirement.id)} was removed, but is still mentioned by {mentioning}"
+        help = "remove those tests, or mention the requirement that they check now"
+    first = stale.tests[0]
+    line = min(mention.line for mention in first.mentions if key in mention.keys)
+    return Finding.of(rules.REMOVED_REQUIREMENT, message, help, Place(first.path, line, 1))
+
+
+def _ambiguous_mentions(mentions: Iterable[AmbiguousMention], places: Places) -> Iterator[Finding]:
+    """A new document repeats many keys at once, and so gets one finding."""
+    groups = defaultdict(list)
+    for mention in mentions:
+        groups[mention.requirement.path if mention.is_new else mention.requirement.address].append(mention)
+    for group in groups.values():
+        first = group[0]
+        tests = {test.address: test for mention in group for test in mention.tests}.values()
+        what = "changed"
+        if first.is_new:
+            what = "is new" if len(group) == 1 else "are new"
+        message = (
+            f"{listed((each.requirement.id for each in group), 3)} {what}, and other documents use the same key, "
+            f"so it is not known whether {counted(len(tests), 'test')} must follow: {_names(tests)}"
+        )
+        place = places.of_requirement(first.requirement)
+        source = first.requirement.source_place
+        assert source and source.path
+        *folders, file_name = source.path.split("/")
+        qualifier = folders[-1] if folders and file_name in _USUAL_FILE_NAMES else file_name
+        help = f"in each test, say whose key it is, as in {quoted(f'{qualifier}/{source.key}')}"
+        yield Finding.of(rules.AMBIGUOUS_MENTION, message, help, place)
+
+
+_USUAL_FILE_NAMES = ("spec.md", "requirements.md", "README.md", "index.md")
+
+
+def _names(cases: Iterable[Case]) -> str:
+    return listed(case.id for case in cases)

@@ -1,0 +1,1 @@
+"""Requirements in documents and tests in code, read in place under the setting `track`."""

@@ -1,0 +1,63 @@
+"""The globs of `track`: `*` stays inside a folder, `**` crosses folders, and a leading `!` excludes."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_TOKEN = re.compile(r"(?:(?<=/)|^)\*\*/|\*\*+|[*?]|\[!?[^/][^]/]*\]|\{[^{}]*,[^{}]*\}|.", re.DOTALL)
+_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", "?": "[^/]"}
+
+
+class Globs:
+    def __init__(self, globs: Sequence[str]) -> None:
+        self.including = [glob for glob in globs if not glob.startswith("!")]
+        self._included = _any_of(self.including)
+        self._excluded = _any_of(glob.removeprefix("!") for glob in globs if glob.startswith("!"))
+
+    def match(self, path: str) -> bool:
+        """`path` runs from the project's root. An exclusion wins wherever it stands in the list."""
+        return self._included.fullmatch(path) is not None and self._excluded.fullmatch(path) is None
+
+    def unmatched(self, paths: Sequence[str]) -> list[str]:
+        """The including globs that select none of these paths."""
+        unmatched = []
+        for glob in self.including:
+            candidates = filter(_any_of([glob]).fullmatch, paths)
+            if not any(map(self.match, candidates)):
+                unmatched.append(glob)
+        return unmatched
+
+
+def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(_path_pattern, globs)) or "(?!)", re.DOTALL)
+
+
+def _path_pattern(glob: str) -> str:
+    glob = glob.strip().removeprefix("./").strip("/")
+    pattern = _translated(glob)
+    if "*" in glob.rpartition("/")[2]:
+        return pattern
+    return f"{pattern}(?:/.*)?"  # It may name a folder.
+
+
+def _translated(glob: str) -> str:
+    return "".join(map(_token_pattern, _TOKEN.findall(glob)))
+
+
+def _token_pattern(token: str) -> str:
+    if token in _WILDCARDS:
+        return _WILDCARDS[token]
+    if len(token) == 1:
+        return re.escape(token)
+    if token.startswith("**"):
+        return ".*"
+    if token.startswith("{"):
+        return f"(?:{'|'.join(map(_translated, token[1:-1].split(',')))})"
+    members = token[1:-1]
+    is_negated = members.startswith("!") and len(members) > 1
+    if is_negated:
+        members = members[1:]
+    parts = []
+    for low, high in re.findall("(.)(?:-(.))?", members, re.DOTALL):
+        # A range that runs backwards, as in `[user-id]`, would be an error to `re`.
+        parts.append(f"{re.escape(low)}-{re.escape(high)}" if low <= high else re.escape(low + high))
+    return f"[^/{''.join(parts)}]" if is_negated else f"[{''.join(parts)}]"

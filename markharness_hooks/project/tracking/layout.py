@@ -1,0 +1,52 @@
+"""Which files `track` selects, and how each is read."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from markharness_hooks import limits
+from markharness_hooks.formats.documents import format_of
+from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
+from markharness_hooks.formats.knowledge.units import File
+from markharness_hooks.formats.tracked_unit import TrackedUnit
+from markharness_hooks.project.tracking.globs import Globs
+from markharness_hooks.store.layout import Layout
+from markharness_hooks.store.parsed_files import Reader
+
+
+class TrackedLayout(Layout[TrackedUnit]):
+    columns = ("problems", *TrackedUnit.COLUMNS)
+
+    def __init__(self, root: str, track: Mapping[str, Any]) -> None:
+        self.folder = root
+        self.documents = Globs(track.get("requirements", ()))
+        self.tests = Globs(track.get("tests", ()))
+        self.key_pattern: str | None = track.get("keys")
+        settings = hashlib.sha256(repr(sorted(track.items())).encode()).hexdigest()
+        self.cache_name = f"tracked {root} {settings}"
+        self._prefix = self.prefix
+
+    def unit_name(self, path: str) -> str | None:
+        if not path.startswith(self._prefix):
+            return None
+        name = path.removeprefix(self._prefix)
+        if (self.documents.match(name) or self.tests.match(name)) and f"/{PROJECT_FOLDER}/" not in f"/{name}":
+            return name
+        return None
+
+    def reader_of(self, path: str) -> Reader:
+        """A document under both lists of globs is no test, or it would be a case of its own requirements."""
+        name = path.removeprefix(self._prefix)
+        if self.documents.match(name) and (format_of(name) or not self.tests.match(name)):
+            return document_reader(path, self.key_pattern)
+        return Reader("tracked_files", "scan_mentions", (self.key_pattern,), limits.SOURCE_BYTES)
+
+    def test_reader(self, path: str) -> Reader:
+        return Reader("tracked_files", "read_test_cases", (path, self.key_pattern), limits.SOURCE_BYTES)
+
+    def unit(self, name: str, files: dict[str, File]) -> TrackedUnit:
+        return TrackedUnit(self.folder, self._prefix + name, files)
+
+
+def document_reader(path: str, key_pattern: str | None) -> Reader:
+    return Reader("tracked_files", "read_requirements", (format_of(path), key_pattern), limits.SOURCE_BYTES)

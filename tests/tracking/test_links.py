@@ -1,0 +1,148 @@
+"""Which requirement a mention names, and what else a test can be linked to."""
+
+import pytest
+
+from tests.support.shop import A_UID, EXTERNAL, EXTERNAL_CASE, A, R, change_case, findings, rules, states
+from tests.support.tracked import TESTS, TRACK, start_from
+
+SPECS = {
+    "docs/010-chat/spec.md": "- **FR-001**: Messages are kept for a year.\n",
+    "docs/011-mail/spec.md": "- **FR-001**: A mail is sent within a minute.\n",
+}
+OPENSPEC = """### Requirement: Refund window
+A refund is possible for 30 days.
+
+#### Scenario: Last day
+- **WHEN** it is day 30
+- **THEN** the refund is paid
+"""
+SDOC = """[DOCUMENT]
+TITLE: Levels
+
+[REQUIREMENT]
+UID: L1-1
+STATEMENT: The shop is safe.
+
+[REQUIREMENT]
+UID: L2-1
+STATEMENT: Payments are safe.
+RELATIONS:
+- TYPE: Parent
+  VALUE: L1-1
+
+[REQUIREMENT]
+UID: L3-1
+STATEMENT: Card numbers are not stored.
+RELATIONS:
+- TYPE: Parent
+  VALUE: L2-1
+"""
+
+
+def python_test(mention, header=""):
+    return f'{header}\ndef test_it():\n    """{mention}"""\n    assert works(1)\n'
+
+
+@pytest.mark.parametrize(
+    ("mention", "header"),
+    [
+        ("011-mail/FR-001", ""),
+        ("011:FR-001", ""),
+        ("FR-011-001", ""),
+        ("FR-001", "# See docs/011-mail/spec.md"),
+        ("FR-001", "# Feature: 011-mail"),
+    ],
+)
+def test_a_key_in_several_documents_is_resolved_by_what_the_test_says(tracked, mention, header):
+    start_from(tracked, SPECS | {"tests/test_a.py": python_test(mention, header)})
+    tracked.edit("docs/011-mail/spec.md", "a minute", "an hour")
+    tracked.edit("docs/010-chat/spec.md", "a year", "a month")
+    tracked.commit()
+
+    assert states(tracked) == {("docs/011-mail/spec.md#FR-001", "tests/test_a.py::test_it"): "unconfirmed"}
+
+
+def test_nothing_is_guessed_for_a_bare_repeated_key(tracked):
+    start_from(tracked, SPECS | {"tests/test_a.py": python_test("FR-001")})
+    tracked.edit("docs/011-mail/spec.md", "a minute", "an hour")
+    tracked.commit()
+
+    [finding] = findings(tracked, "alignment")
+    assert finding["rule"] == "ambiguous-mention"
+    assert "tests/test_a.py::test_it" in finding["message"]
+    assert "`011-mail/FR-001`" in finding["help"]
+
+
+def test_a_test_of_the_outer_requirement_tests_the_inner_ones(tracked):
+    kiro = "### Requirement 3\n\n1. The cart is saved.\n2. The cart is kept for 7 days.\n"
+    start_from(tracked, {"docs/cart.md": kiro, "tests/test_a.py": python_test("Requirements 3")})
+    tracked.edit("docs/cart.md", "7 days", "9 days")
+    tracked.commit()
+
+    assert states(tracked) == {("3.2", "tests/test_a.py::test_it"): "unconfirmed"}
+
+
+def test_an_openspec_scenario_is_a_case_and_no_part_of_the_text(tracked):
+    pair = ("Refund window", "docs/refunds.md::Refund window::Last day")
+    start_from(tracked, {"docs/refunds.md": OPENSPEC})
+    tracked.edit("docs/refunds.md", "day 30", "day 14")
+    tracked.commit()
+    assert (states(tracked), rules(tracked, "alignment")) == ({pair: "unconfirmed"}, ["note[case-only]"])
+
+    tracked.edit("docs/refunds.md", "30 days", "14 days")
+    tracked.commit()
+    assert states(tracked) == {pair: "followed_up"}
+
+
+def test_refining_requirements_are_named_at_any_depth(tracked):
+    start_from(tracked, {"docs/levels.sdoc": SDOC})
+    tracked.edit("docs/levels.sdoc", "The shop is safe", "The shop is very safe")
+    tracked.commit()
+
+    [note] = [each for each in findings(tracked, "alignment") if each["rule"] == "refined-requirement"]
+    assert note["message"] == "`L1-1` changed, and is refined by `L2-1`, `L3-1`"
+
+
+def test_a_test_can_name_a_yaml_requirement(quick):
+    start_from(quick, {"CONFIG": 'track:\n  tests: ["tests/**"]\n', "tests/test_a.py": python_test(f"req:{R}")})
+    quick.edit("R", "pay by ", "pay by debit ")
+    quick.commit()
+
+    assert states(quick)[R, "tests/test_a.py::test_it"] == "unconfirmed"
+
+
+def test_a_record_and_the_tracked_text_that_it_points_at_are_one_requirement(quick):
+    start_from(quick, {"CONFIG": TRACK, "tests/test_a.py": python_test("REF-1")})
+    quick.edit("SOURCE", "30 days", "14 days")
+    quick.commit()
+
+    assert set(states(quick)) == {(EXTERNAL, EXTERNAL_CASE), (EXTERNAL, "tests/test_a.py::test_it")}
+
+
+def test_giving_tracked_text_a_record_is_no_change(tracked):
+    pin = tracked.git("hash-object", "docs/returns.md")
+    record = (
+        "id: return-window\nuid: 01K5A0000000000000000000R7\nsource: external\naxis: []\n"
+        f"source_locator: docs/returns.md\nsource_key: REQ-1\nsource_revision: {pin}\n"
+    )
+    tracked.write(".markharness/knowledge/requirements/return-window/requirement.yml", record)
+    tracked.commit()
+
+    assert rules(tracked, "check") == []
+
+
+@pytest.mark.parametrize("name", [A, A_UID])
+def test_the_automation_of_a_yaml_case_must_follow_it(quick, name):
+    start_from(quick, {"CONFIG": TRACK, TESTS: python_test(f"{name}, req:{R}")})
+    change_case(quick)
+    quick.commit()
+    assert set(states(quick)) == {(R, A)}
+    assert "warning[automation-unchanged]" in rules(quick, "alignment")
+
+    quick.edit(TESTS, "works(1)", "works(2)")
+    quick.commit()
+    assert rules(quick, "alignment") == ["error[unconfirmed-pair]"]
+
+    quick.write(TESTS, "")
+    quick.commit()
+    assert "warning[automation-removed]" in rules(quick, "alignment")
