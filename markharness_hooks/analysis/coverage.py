@@ -7,7 +7,13 @@ from typing import NamedTuple, cast
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.common import PRODUCER, BoundCase, Gap
-from markharness_hooks.model.payloads.coverage import CoverageCase, CoverageRelease, CoverageReport, CoverageRequirement
+from markharness_hooks.model.payloads.coverage import (
+    CoverageCase,
+    CoverageRelease,
+    CoverageReport,
+    CoverageRequirement,
+    Narrowing,
+)
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import Binding, bindings_of, reference_status, scope_of
 from markharness_hooks.project.snapshot import Snapshot
@@ -57,6 +63,13 @@ class Selection(NamedTuple):
         """Whether a requirement with no feature and no case is in view."""
         return self._holds(None, requirement.axes)
 
+    def narrowing(self) -> Narrowing:
+        return {
+            "requirement_ids": [each.id for each in self.requirements or ()] or None,
+            "feature_ids": None if self.feature_ids is None else list(self.feature_ids),
+            "axis": self.axis,
+        }
+
     def _holds(self, feature_id: str | None, axes: Sequence[str]) -> bool:
         if self.feature_ids is not None and feature_id not in self.feature_ids:
             return False
@@ -71,6 +84,16 @@ def coverage_of(project: Snapshot, requirements: Sequence[Requirement]) -> Itera
     for requirement in requirements:
         own_cases = sorted(cases[requirement.address], key=lambda case: case.id)
         yield Coverage(requirement, features.get(requirement.address, []), own_cases)
+
+
+def coverage_in_view(project: Snapshot, selection: Selection) -> Iterator[tuple[Coverage, list[Gap]]]:
+    """For each requirement that the selection lists: the part of its coverage that is in view, and its gaps."""
+    for whole in coverage_of(project, selection.requirements or project.requirements()):
+        shown = selection.narrowed(whole)
+        if not shown.is_empty or (whole.is_empty and selection.wants_uncovered(whole.requirement)):
+            yield shown, _gaps(shown)
+        elif selection.requirements:
+            yield shown, _gaps(shown) if whole.is_empty else []
 
 
 def gaps_of(project: Snapshot) -> list[Gap]:
@@ -88,15 +111,10 @@ def coverage_report(project: Snapshot, commit: str, selection: Selection, releas
     requirements: list[CoverageRequirement] = []
     gaps: list[Gap] = []
     linked_cases: set[str] = set()
-    for whole in coverage_of(project, selection.requirements or project.requirements()):
-        requirement = whole.requirement
-        linked_cases.update(case.address for case in whole.cases)
-        shown = selection.narrowed(whole)
-        is_uncovered = whole.is_empty and selection.wants_uncovered(requirement)
-        if shown.is_empty and not is_uncovered and not selection.requirements:
-            continue
-        if whole.is_empty or not shown.is_empty:
-            gaps += _gaps(shown)
+    for shown, own_gaps in coverage_in_view(project, selection):
+        requirement = shown.requirement
+        linked_cases.update(case.address for case in shown.cases)
+        gaps += own_gaps
         if requirement.identity or shown.cases:
             requirements.append(
                 {
@@ -119,11 +137,7 @@ def coverage_report(project: Snapshot, commit: str, selection: Selection, releas
         "gaps": gaps,
         "producer": PRODUCER,
         "project": project.root or ".",
-        "narrowed_to": {
-            "requirement_ids": [each.id for each in selection.requirements or ()] or None,
-            "feature_ids": None if selection.feature_ids is None else list(selection.feature_ids),
-            "axis": selection.axis,
-        },
+        "narrowed_to": selection.narrowing(),
         "cases_without_requirement": case_records(case for case in unlinked if selection.holds(case)),
     }
     if release_id is not None and scope is not None:

@@ -26,6 +26,7 @@ COMMANDS_BY_HEADING = {
     "reports": {
         "impact": "show what a branch touches",
         "coverage": "show which cases cover which requirements, and a release's scope",
+        "status": "show which pairs are reviewed, suspect or unreviewed",
         "show": "show requirements or test cases, or search for them",
         "results": "match test reports to cases",
         "verify": "run the project's commands and the checks, and give one verdict",

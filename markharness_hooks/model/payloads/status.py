@@ -32,7 +32,7 @@ class VoidReviewEntry(ReviewEntry):
     reason: Annotated[str, "Why it is void, in words."]
 
 
-class PairReview(RequirementName, CaseName):
+class StatusPair(RequirementName, CaseName):
     state: ReviewState
     review: Annotated[ReviewEntry | None, "The latest review that stands. Null unless the pair is `reviewed`."]
     void_review: Annotated[VoidReviewEntry | None, "The latest review, if all of them are void."]
@@ -44,9 +44,6 @@ class PairReview(RequirementName, CaseName):
         str | None,
         "For a suspect pair, the commit before the first change of the requirement that was not followed up.",
     ]
-
-
-class StatusPair(PairReview):
     tracked: Annotated[bool, "Whether the case is tracked in place, and so no YAML record."]
     selected: NotRequired[Annotated[bool, "Whether the case is in the scope. Present only with `release`."]]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from markharness_hooks.model.payloads.common import BoundCase, Gap
-from markharness_hooks.model.payloads.coverage import CoverageCase, CoverageReport
+from markharness_hooks.model.payloads.coverage import CoverageCase, CoverageReport, Narrowing
 from markharness_hooks.report.impact.notes import Code
 from markharness_hooks.text import counted
 
@@ -62,15 +62,18 @@ class CoverageView:
             )
 
     def narrowing_notes(self, code: Code) -> Iterator[str]:
-        narrowed = self.report["narrowed_to"]
-        names = {
-            "requirements": narrowed["requirement_ids"],
-            "features": narrowed["feature_ids"],
-            "axis": [narrowed["axis"]] if narrowed["axis"] else None,
-        }
-        parts = [f"{what} {', '.join(map(code, ids))}" for what, ids in names.items() if ids]
-        if parts:
-            yield f"Narrowed to {'; '.join(parts)}"
+        return narrowing_notes(self.report["narrowed_to"], code)
+
+
+def narrowing_notes(narrowed: Narrowing, code: Code) -> Iterator[str]:
+    names = {
+        "requirements": narrowed["requirement_ids"],
+        "features": narrowed["feature_ids"],
+        "axis": [narrowed["axis"]] if narrowed["axis"] else None,
+    }
+    parts = [f"{what} {', '.join(map(code, ids))}" for what, ids in names.items() if ids]
+    if parts:
+        yield f"Narrowed to {'; '.join(parts)}"
 
 
 def gap_note(gap: Gap, code: Code) -> str:

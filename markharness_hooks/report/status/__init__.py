@@ -1,0 +1,1 @@
+"""The report of `status`, in each of its formats."""

@@ -1,0 +1,102 @@
+"""Reads as much of the history as the review states of some pairs need, and caches what each commit did."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from markharness_hooks.analysis.confirmations import Ledger, ledger_of
+from markharness_hooks.analysis.review_states import PairStatus, ReviewHistory, first_parent_line
+from markharness_hooks.analysis.timeline import CommitEdits, Timeline, commit_edits, key_of
+from markharness_hooks.formats.trailers import Message, read_message
+from markharness_hooks.git.ranges import IncompleteHistory, read_range
+from markharness_hooks.model.cases import Case
+from markharness_hooks.model.history import WORKTREE, Commit
+from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.progress import progress
+from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.runner.history import facts_of, settings_key, walk
+from markharness_hooks.store.cache import encoded
+
+# Bounds the memory of a long walk, and lets it stop soon after the commit that began the project.
+_COMMITS_AT_ONCE = 1000
+
+
+def review_statuses(project: Snapshot, head: str | None, since: str | None = None) -> list[PairStatus]:
+    """Of every pair of the project, by requirement and then by case. The arguments are those of `read_history`."""
+    pairs = project.pairs_of_requirements(project.requirements())
+    history = read_history(project, head, (side for pair in pairs for side in pair), since)
+    statuses = [history.status_of(requirement, case) for requirement, case in pairs]
+    return sorted(statuses, key=lambda status: (status.requirement.id, status.case.id))
+
+
+def read_history(
+    project: Snapshot, head: str | None, things: Iterable[Requirement | Case], since: str | None = None
+) -> ReviewHistory:
+    """Answers for `things` and their pairs. Raises `IncompleteHistory` if a shallow clone cuts it off.
+
+    `project` is at the commit `head`, or else its files count as one more commit on top of that.
+    `since` is a ref whose own history is left out.
+    """
+    commits = _commits(project, head, since)
+    line = first_parent_line(commits)
+    timeline = Timeline(map(key_of, things), _edits_newest_first(project, line))
+    return ReviewHistory(commits, line, timeline, _ledger(project, commits))
+
+
+def _commits(project: Snapshot, head: str | None, since: str | None) -> list[Commit]:
+    repository = project.files.repository
+    base = None if since is None else repository.commit(since)
+    try:
+        commits = read_range(repository, since, base, head).commits
+    except IncompleteHistory as error:
+        message = error.message.replace(" inside the range,", "")
+        raise IncompleteHistory(
+            message, f"{error.help}, or leave out the older part with `status --since REF`"
+        ) from None
+    if not project.files.is_commit:
+        commits.append(Commit(WORKTREE, project.files.tree, (head,) if head else (), "", ""))
+    return commits
+
+
+def _edits_newest_first(project: Snapshot, line: Sequence[Commit]) -> Iterator[tuple[int, CommitEdits]]:
+    trees = {commit.id: commit.tree for commit in line}
+    with progress("Reading changes", len(line)) as advance:
+        for end in range(len(line), 0, -_COMMITS_AT_ONCE):
+            positions = range(end - 1, max(end - _COMMITS_AT_ONCE, 0) - 1, -1)
+            edits = _edits_of(project, [line[position] for position in positions], trees)
+            for position in positions:
+                yield position, edits[line[position].id]
+            advance(len(positions))
+
+
+def _edits_of(project: Snapshot, commits: Sequence[Commit], trees: Mapping[str, str]) -> dict[str, CommitEdits]:
+    cache = project.library.cache
+    settings = settings_key(project)
+    # A graft, or the edge of a shallow clone, gives a commit other parents than its own.
+    keys = {commit.id: f"edits {commit.id} {' '.join(commit.parents)} {settings}" for commit in commits}
+    stored = cache.get_each(keys.values())
+    edits = {commit: CommitEdits(**stored[key]) for commit, key in keys.items() if key in stored}
+    unknown = [_without_merged_parents(commit) for commit in commits if commit.id not in edits]
+    for commit, [comparison] in walk(project, unknown, trees):
+        edits[commit.id] = commit_edits(comparison)
+        if commit.id != WORKTREE and not project.files.repository.objects.on_disk:
+            cache.put(keys[commit.id], encoded(edits[commit.id]._asdict()))
+    return edits
+
+
+def _without_merged_parents(commit: Commit) -> Commit:
+    if len(commit.parents) > 1:
+        return commit._replace(parents=(commit.parents[0],))
+    return commit
+
+
+def _ledger(project: Snapshot, commits: Sequence[Commit]) -> Ledger:
+    """Only a commit with a trailer, and those that descend from one, can make or void a review."""
+    messages: dict[str, Message] = {}
+    for commit in commits:
+        message = read_message(commit.message)
+        if message.trailers or message.uncounted or not messages.keys().isdisjoint(commit.parents):
+            messages[commit.id] = message
+    relevant = [commit for commit in commits if commit.id in messages]
+    if not relevant:
+        return Ledger([], [], [])
+    facts = {each.root: facts_of(each, relevant, messages) for each in project.all_projects}
+    return ledger_of(project.root, relevant, messages, facts, project.config.seal == "required")
