@@ -6,6 +6,7 @@ The reader must either refuse a file briefly, or account for every line of it.
 import re
 import sys
 from collections import Counter
+from contextlib import suppress
 
 # Input bytes below 128 each pick a whole line, so that mutations reach deep into the format.
 LINES = [
@@ -42,6 +43,7 @@ LINES = [
     ],
     *["<<<<<<< HEAD", "=======", ">>>>>>> main"],
 ]
+REUSABLE = {}
 STRUCTURE = re.compile(r"[ \t]*|\[\[?/[A-Z_]+\]\]?[ \t]*|<<<|RELATIONS:|REFS:|LEVEL: .+")
 SETTINGS = re.compile(r"\[(DOCUMENT|GRAMMAR|DOCUMENT_FROM_FILE)\][ \t]*")
 
@@ -66,8 +68,13 @@ def check(data):
     except DocumentError as error:
         assert 1 <= error.line <= clean.count(b"\n") + 1
         assert len(error.reason) < 80
+        with suppress(DocumentError):
+            read_nodes(data, reusable=REUSABLE)
+            raise AssertionError("a file that is refused whole is read in chunks") from error
         return
     assert read_nodes(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n")) == nodes
+
+    assert read_nodes(data, reusable=REUSABLE) == nodes
 
     lines = clean.decode().split("\n")
     starts = [node.line for node in nodes]

@@ -102,7 +102,7 @@ def _source_text(project: Snapshot, requirement: Requirement) -> SourceDetails |
     details["source_key"] = requirement.fields.get("source_key")
     details["pinned_revision"] = requirement.fields["source_revision"]
     source = requirement.source_text
-    if source.oid and source.node:
-        node = project.library.sources.node(source.oid, source.node)
+    if source.node:
+        node = project.library.sources.node(source.node)
         details["fields"] = [{"name": field.name, "text": field.text} for field in node.fields]
     return details

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from markharness_hooks.project.discovery import project_roots, strictdoc_files
+from markharness_hooks.formats.documents import MARKDOWN, format_of
+from markharness_hooks.project.discovery import document_files, project_roots
+from markharness_hooks.project.outlines import Version
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.sources import Doubt, SourceText
+from markharness_hooks.project.sources import Doubt, NodeVersion, SourceText, key_of
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 
 
@@ -26,10 +28,12 @@ class Pin(NamedTuple):
     state: PinState
     # Where the node is now, if it left its file and exactly one other file holds it.
     moved_to: SourceText | None
+    # The version that a stale pin was compared with: the pinned blob, or the one that stands in for it.
+    compared_with: str | None
 
     @property
     def revision(self) -> str:
-        return str(self.requirement.fields["source_revision"])
+        return _revision(self.requirement)
 
     @property
     def is_stale(self) -> bool:
@@ -37,50 +41,97 @@ class Pin(NamedTuple):
 
 
 def pins_of(project: Snapshot) -> list[Pin]:
-    sources = project.library.sources
-    pins = [Pin(r, r.source_text, PinState.CURRENT, None) for r in project.knowledge.external_requirements()]
-    obtainable = sources.obtainable(pin.revision for pin in pins if pin.source.oid not in (None, pin.revision))
-    lost = [pin for pin in pins if pin.source.oid is None or pin.source.doubt is Doubt.NO_NODE]
-    new_homes = dict(_new_homes(project, lost)) if lost else {}
-
-    def state_of(pin: Pin) -> PinState:
-        if pin.source.oid is None:
-            return PinState.MISSING_SOURCE
-        if pin.source.oid == pin.revision:
-            return PinState.CURRENT
-        if pin.revision not in obtainable:
-            return PinState.UNVERIFIABLE
-        pinned = sources.text(pin.requirement.record, pin.source.path, pin.revision, project.config.content)
-        return PinState.BEHIND if pinned.digest == pin.source.digest else PinState.STALE
-
-    # In the order of their pins, so that each old document is opened once.
-    states = {pin.requirement.path: state_of(pin) for pin in sorted(pins, key=lambda pin: pin.revision)}
-    return [
-        pin._replace(state=states[pin.requirement.path], moved_to=new_homes.get(pin.requirement.path)) for pin in pins
-    ]
+    requirements = project.knowledge.external_requirements()
+    pinned_blobs = _pinned_blobs(project, requirements)
+    unchanged = _with_unchanged_node(project, requirements, pinned_blobs)
+    new_homes = dict(_new_homes(project, requirements))
+    pins = []
+    for requirement in requirements:
+        source, moved_to = requirement.source_text, new_homes.get(requirement.path)
+        if source.oid is None or (source.doubt is Doubt.DELETED and not moved_to):
+            state = PinState.MISSING_SOURCE
+        elif source.oid == _revision(requirement):
+            state = PinState.CURRENT
+        elif requirement.path not in pinned_blobs:
+            state = PinState.UNVERIFIABLE
+        elif requirement.path in unchanged:
+            state = PinState.BEHIND
+        else:
+            state = PinState.STALE
+        pins.append(Pin(requirement, source, state, moved_to, pinned_blobs.get(requirement.path)))
+    return pins
 
 
-def _new_homes(project: Snapshot, lost: list[Pin]) -> Iterator[tuple[str, SourceText]]:
+def _revision(requirement: YamlRequirement) -> str:
+    return str(requirement.fields["source_revision"])
+
+
+def _pinned_blobs(project: Snapshot, requirements: list[YamlRequirement]) -> dict[str, str]:
+    """By the path of each record whose pin is not current and can be looked up."""
+    pinned = project.library.sources.pinned
+    stale = [each for each in requirements if each.source_text.oid not in (None, _revision(each))]
+    pinned.prepare(map(_revision, stale))
+    blobs = {}
+    for requirement in stale:
+        blob = pinned.blob_of(_revision(requirement), str(requirement.source_text.path), project.root, project.files)
+        if blob:
+            blobs[requirement.path] = blob
+    return blobs
+
+
+def _with_unchanged_node(project: Snapshot, requirements: list[YamlRequirement], blobs: dict[str, str]) -> set[str]:
+    """The paths of the records whose node is as it was pinned."""
+    pinned_nodes = {}
+    for requirement in requirements:
+        node = requirement.source_text.node
+        if node and requirement.path in blobs:
+            version = Version(node.version.path, blobs[requirement.path], node.version.key_pattern)
+            pinned_nodes[requirement] = NodeVersion(version, key_of(requirement.record))
+    digests = project.library.sources.digests(pinned_nodes.values(), project.config.content)
+    return {requirement.path for requirement, node in pinned_nodes.items() if digests[node] == requirement.digest}
+
+
+def _new_homes(project: Snapshot, requirements: list[YamlRequirement]) -> Iterator[tuple[str, SourceText]]:
     """Another project's documents are not searched: a UID such as `REQ-1` may well mean something else there."""
-    files, sources = project.files, project.library.sources
-    roots = project_roots(files, project.library.cache)
+    lost = [each for each in requirements if _is_lost(each.source_text)]
+    if not lost:
+        return
+    files, library = project.files, project.library
+    innermost_first = project_roots(files, library.cache)[::-1]
     by_node = project.config.content._replace(granularity="node")
 
     def owner(path: str) -> str | None:
-        return next((root for root in reversed(roots) if not root or path.startswith(f"{root}/")), None)
+        return next((root for root in innermost_first if not root or path.startswith(f"{root}/")), None)
 
-    documents = [
-        (owner(path), path, entry.oid, sources.outline(entry.oid, by_node))
-        for path in strictdoc_files(files, project.library.cache)
-        if (entry := files.entry(path))
-    ]
-    for pin in lost:
-        near = (project.root, owner(pin.source.path or ""), None)
-        homes = [
-            (path, oid)
-            for root, path, oid, outline in documents
-            if root in near
-            for _ in outline.nodes_of(pin.requirement.record)
-        ]
-        if len(homes) == 1:
-            yield pin.requirement.path, sources.text(pin.requirement.record, *homes[0], by_node)
+    documents = [(path, format_of(path), owner(path)) for path in document_files(files, library.cache)]
+    for requirement in lost:
+        old_path = requirement.source_text.path or ""
+        near = (project.root, owner(old_path), None)
+        homes = []
+        for path, document_format, root in documents:
+            entry = files.entry(path) if document_format == format_of(old_path) and root in near else None
+            if entry:
+                homes.append(library.sources.text(requirement.record, path, entry.oid, by_node))
+        homes = [home for home in homes if home.node or home.doubt is Doubt.SEVERAL_NODES]
+        if len(homes) == 1 and homes[0].node and _is_same_requirement(project, requirement, homes[0]):
+            yield requirement.path, homes[0]
+
+
+def _is_lost(source: SourceText) -> bool:
+    """A key that a Markdown file never had stands for the whole file."""
+    if source.doubt is Doubt.NO_NODE:
+        return format_of(str(source.path)) != MARKDOWN
+    return source.oid is None or source.doubt is Doubt.DELETED
+
+
+def _is_same_requirement(project: Snapshot, requirement: YamlRequirement, home: SourceText) -> bool:
+    """Markdown files repeat keys such as `FR-001`, so there the text too must be the one that was pinned."""
+    old_path = str(requirement.source_text.path)
+    if format_of(old_path) != MARKDOWN:
+        return True
+    sources, settings = project.library.sources, project.config.content
+    blob = sources.pinned.blob_of(_revision(requirement), old_path, project.root, project.files)
+    if blob is None:
+        return False
+    pinned = NodeVersion(Version(old_path, blob, settings.key_pattern), key_of(requirement.record))
+    return sources.digests([pinned], settings)[pinned] == home.digest

@@ -16,23 +16,26 @@ _UNMERGED = TreeEntry("unmerged", "")
 
 
 class Files:
-    def __init__(self, repository: Repository, trees: Trees, tree: str, uncommitted: Changes | None = None) -> None:
+    def __init__(
+        self, repository: Repository, trees: Trees, tree: str, uncommitted: Changes | None = None, *, tip: str | None
+    ) -> None:
         self.repository = repository
         self.trees = trees
         self.tree = tree
+        self.tip = tip  # The commit whose history leads to these files, or passes through them.
         self.is_commit = uncommitted is None
         self._uncommitted = uncommitted or {}
 
     @classmethod
     def at(cls, repository: Repository, commit: str | None) -> "Files":
         trees = Trees(repository)
-        return cls(repository, trees, trees.of_commit(commit))
+        return cls(repository, trees, trees.of_commit(commit), tip=commit)
 
     @classmethod
     def staged(cls, repository: Repository) -> "Files":
         head = cls.at(repository, repository.head)
         changes = _index_changes(repository.run(*DIFF_STAGED, head.tree, "--"))
-        return cls(repository, head.trees, head.tree, changes)
+        return cls(repository, head.trees, head.tree, changes, tip=head.tip)
 
     @classmethod
     def working(cls, repository: Repository, meanwhile: Callable[["Files"], object] = lambda _head: None) -> "Files":
@@ -52,13 +55,13 @@ class Files:
                 changes[path] = TreeEntry(entry.mode, _UNHASHED)
         for path in os.fsdecode(untracked).split("\0")[:-1]:
             changes[path.rstrip("/")] = _entry_on_disk(repository, path)
-        return cls(repository, head.trees, head.tree, changes)
+        return cls(repository, head.trees, head.tree, changes, tip=head.tip)
 
     def of_tree(self, tree: str) -> "Files":
-        return Files(self.repository, self.trees, tree)
+        return Files(self.repository, self.trees, tree, tip=self.tip)
 
     def of_commit(self, commit: str | None) -> "Files":
-        return self.of_tree(self.trees.of_commit(commit))
+        return Files(self.repository, self.trees, self.trees.of_commit(commit), tip=commit)
 
     @property
     def uncommitted_paths(self) -> Collection[str]:

@@ -10,6 +10,7 @@ class ContentSettings(NamedTuple):
 
     granularity: str
     ignore_fields: tuple[str, ...]
+    key_pattern: str | None = None  # Replaces the default shape of an id in Markdown.
 
 
 class SourcePlace(NamedTuple):
@@ -72,6 +73,11 @@ class Requirement(ABC):
     def exact_digest(self) -> str | None:
         """A digest that also sees white space, where a change of that alone is worth listing."""
         return None
+
+    @property
+    def is_deleted(self) -> bool:
+        """Whether only its record is left: its node was in the source file, and is gone."""
+        return False
 
     @property
     def is_external(self) -> bool:

@@ -28,7 +28,7 @@ class Config(NamedTuple):
 
     @property
     def content(self) -> ContentSettings:
-        return ContentSettings(self.granularity, tuple(self.ignore_fields))
+        return ContentSettings(self.granularity, tuple(self.ignore_fields), self.track.get("keys"))
 
 
 DEFAULTS = Config()

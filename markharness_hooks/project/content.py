@@ -29,6 +29,8 @@ def native_differs(old: dict[str, Any], new: dict[str, Any], ignored: Collection
 
 def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:
     """With its white space as written."""
+    if node.markdown_form:  # Its fields' names are in upper case, however they were written.
+        ignored = {name.upper() if name.isascii() else name for name in ignored}
     counted = sorted((field for field in node.fields if field.name not in ignored), key=lambda field: field.name)
     relations = [] if "RELATIONS" in ignored else list(node.relations)
     return [node.tag, [[field.name, field.text] for field in counted], relations]

@@ -1,11 +1,11 @@
-"""Finds the projects and the StrictDoc documents among a repository's files."""
+"""Finds the projects and the requirement documents among a repository's files."""
 
 from collections.abc import Callable
 
+from markharness_hooks.formats.documents import format_of
 from markharness_hooks.formats.knowledge.paths import MARKER, PROJECT_FOLDER, in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.trees import FOLDER
-from markharness_hooks.project.sources import is_strictdoc
 from markharness_hooks.store.cache import Cache
 
 _MARKER_PATH = in_project("", MARKER)
@@ -17,11 +17,16 @@ def is_project(files: Files, root: str) -> bool:
 
 def project_roots(files: Files, cache: Cache) -> list[str]:
     """Outermost first, as paths from the top level, which is ""."""
-    return [path.removesuffix(_MARKER_PATH).rstrip("/") for path in _landmarks(files, cache, _is_marker)]
+    return [path.removesuffix(_MARKER_PATH).rstrip("/") for path in _indexed_paths(files, cache, _is_marker)]
+
+
+def document_files(files: Files, cache: Cache) -> list[str]:
+    """Those of every format that has a reader."""
+    return _indexed_paths(files, cache, lambda path: format_of(path) is not None)
 
 
 def strictdoc_files(files: Files, cache: Cache) -> list[str]:
-    return _landmarks(files, cache, is_strictdoc)
+    return document_files(files, cache)
 
 
 def _is_marker(path: str) -> bool:
@@ -33,24 +38,25 @@ def _is_file(files: Files, path: str) -> bool:
     return entry is not None and entry.is_file
 
 
-def _landmarks(files: Files, cache: Cache, is_wanted: Callable[[str], bool]) -> list[str]:
-    candidates = filter(is_wanted, {*_landmarks_in(files, files.tree, cache), *files.uncommitted_paths})
+def _indexed_paths(files: Files, cache: Cache, is_wanted: Callable[[str], bool]) -> list[str]:
+    candidates = filter(is_wanted, {*_indexed_paths_in(files, files.tree, cache), *files.uncommitted_paths})
     return sorted((path for path in candidates if _is_file(files, path)), key=lambda path: (path.count("/"), path))
 
 
-def _landmarks_in(files: Files, tree: str, cache: Cache) -> list[str]:
+def _indexed_paths_in(files: Files, tree: str, cache: Cache) -> list[str]:
     """Remembered by tree id, so that only the folders that changed are searched again."""
 
     def search() -> list[str]:
         paths = []
         for name, entry in files.trees.children(tree).items():
             if entry.mode != FOLDER:
-                paths += [name] if is_strictdoc(name) else []
+                if format_of(name):
+                    paths.append(name)
             elif name == PROJECT_FOLDER:
                 paths.append(_MARKER_PATH)
             else:
-                paths += [f"{name}/{path}" for path in _landmarks_in(files, entry.oid, cache)]
+                paths += [f"{name}/{path}" for path in _indexed_paths_in(files, entry.oid, cache)]
         return paths
 
-    found: list[str] = cache.remembered(f"landmarks {tree}", search)
+    found: list[str] = cache.remembered(f"indexed paths {tree}", search)
     return found

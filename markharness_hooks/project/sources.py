@@ -1,43 +1,34 @@
-"""The source text of external requirements: one StrictDoc node where that is certain, else the whole file."""
+"""The source text of external requirements: one node of a document where that is certain, else the whole file."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from enum import Enum, auto
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from markharness_hooks import limits
+from markharness_hooks.formats.documents import format_of
+from markharness_hooks.formats.documents.key_index import SourceKey
 from markharness_hooks.formats.knowledge.entities import Entity
+from markharness_hooks.formats.knowledge.paths import from_root
+from markharness_hooks.git.files import Files
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.model.requirements import ContentSettings
-from markharness_hooks.project.content import node_digests, whole_file_digest
-from markharness_hooks.store.cache import Cache
+from markharness_hooks.project.content import whole_file_digest
+from markharness_hooks.project.outlines import OutlinedNode, Outlines, Version
+from markharness_hooks.project.pinned import PinnedVersions
+from markharness_hooks.store.cache import Cache, encoded
 from markharness_hooks.text import counted, quoted
 
 if TYPE_CHECKING:
     from markharness_hooks.formats.documents.node import Node
 
-_DOCUMENTS_IN_MEMORY = 16
-_BLOB_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
-
 
 class Doubt(Enum):
-    """Why the whole file stands in for a node that was sought."""
+    """Why a node that was sought is not the source text."""
 
     UNREADABLE_FILE = auto()
     NO_NODE = auto()
     SEVERAL_NODES = auto()
-
-
-class OutlinedNode(NamedTuple):
-    position: int
-    mid: str | None
-    uid: str | None
-    line: int
-    title: str | None
-    digest: str
-    exact_digest: str
+    DELETED = auto()  # The pinned version has the node. Nothing stands in for it.
 
 
 class SourceText(NamedTuple):
@@ -47,97 +38,96 @@ class SourceText(NamedTuple):
     node: OutlinedNode | None = None
     whole_file_reason: str | None = None
     doubt: Doubt | None = None
+    deleted_digest: str | None = None  # Of a deleted node, as it was pinned.
 
 
-class Outline:
-    def __init__(self, problem: str | None, rows: Iterable[Iterable[Any]]) -> None:
-        self.problem = problem
-        self.nodes = [OutlinedNode(*row) for row in rows]
-        self._by_key: dict[tuple[str, str | None], list[OutlinedNode]] = defaultdict(list)
-        for node in self.nodes:
-            # An id is ASCII. Unicode's case folding would make a seal depend on the interpreter's version.
-            as_id = node.uid.lower() if node.uid and node.uid.isascii() else None
-            for key in (("mid", node.mid), ("uid", node.uid), ("id", as_id)):
-                self._by_key[key].append(node)
-
-    def nodes_of(self, requirement: Entity) -> list[OutlinedNode]:
-        key = requirement.fields.get("source_key")
-        if key is None:
-            return self._by_key.get(("id", requirement.id), [])
-        return self._by_key.get(("mid", key)) or self._by_key.get(("uid", key), [])
+class NodeVersion(NamedTuple):
+    version: Version
+    key: SourceKey
 
 
-def source_key(requirement: Entity) -> str:
-    return str(requirement.fields.get("source_key", requirement.id))
+def source_key(record: Entity) -> str:
+    return key_of(record).text
 
 
-def is_blob_id(text: str) -> bool:
-    return _BLOB_ID.fullmatch(text) is not None
-
-
-def is_strictdoc(path: str) -> bool:
-    return path.endswith(".sdoc")
+def key_of(record: Entity) -> SourceKey:
+    if "source_key" in record.fields:
+        return SourceKey(record.fields["source_key"])
+    return SourceKey(record.id, is_record_id=True)
 
 
 class Sources:
     def __init__(self, objects: ObjectReader, cache: Cache) -> None:
+        self.outlines = Outlines(objects, cache)
+        self.pinned = PinnedVersions(objects, cache)
         self._objects = objects
         self._cache = cache
-        self._outlines: dict[str, Outline] = {}
-        self._parsed = lru_cache(_DOCUMENTS_IN_MEMORY)(self._parse)
 
-    def text(self, requirement: Entity, path: str | None, oid: str | None, settings: ContentSettings) -> SourceText:
+    def text_of(self, record: Entity, root: str, files: Files, settings: ContentSettings) -> SourceText:
+        """Where the record says that it is."""
+        path = from_root(root, record.fields["source_locator"])
+        entry = files.entry(path) if path else None
+        source = self.text(record, path, entry.oid if entry and entry.is_file else None, settings)
+        revision = record.fields["source_revision"]
+        if path is None or source.doubt is not Doubt.NO_NODE or revision == source.oid:
+            return source
+        pinned = self.pinned.blob_of(revision, path, root, files)
+        if pinned is None:
+            return source
+        node = NodeVersion(Version(path, pinned, settings.key_pattern), key_of(record))
+        deleted_digest = self.digests([node], settings)[node]
+        if deleted_digest is None:
+            return source
+        digest = whole_file_digest(None, record.fields.get("source_key"))
+        return SourceText(path, source.oid, digest, doubt=Doubt.DELETED, deleted_digest=deleted_digest)
+
+    def text(self, record: Entity, path: str | None, oid: str | None, settings: ContentSettings) -> SourceText:
         doubt = None
         if path is None or oid is None:
             reason = "the source file is missing"
-        elif not is_strictdoc(path):
-            reason = "it is not a `.sdoc` file"
+        elif format_of(path) is None:
+            reason = "it is not a `.sdoc` file or Markdown"
         elif settings.granularity == "file":
             reason = "the project sets `granularity: file`"
         else:
-            outline = self.outline(oid, settings)
-            nodes = outline.nodes_of(requirement)
+            key = key_of(record)
+            outline = self.outlines.outline(Version(path, oid, settings.key_pattern), settings.ignore_fields)
+            nodes = outline.nodes_with(key)
             if len(nodes) == 1:
                 return SourceText(path, oid, nodes[0].digest, nodes[0])
-            doubt = Doubt.UNREADABLE_FILE if outline.problem else Doubt.SEVERAL_NODES if nodes else Doubt.NO_NODE
-            how_many = f"{counted(len(nodes), 'node')} have" if nodes else "no node has"
-            reason = outline.problem or f"{how_many} the key {quoted(source_key(requirement))}"
-        digest = whole_file_digest(oid, requirement.fields.get("source_key"))
-        return SourceText(path, oid, digest, None, reason, doubt)
+            if outline.problem:
+                doubt, reason = Doubt.UNREADABLE_FILE, outline.problem
+            elif nodes:
+                doubt, reason = Doubt.SEVERAL_NODES, f"{counted(len(nodes), 'node')} have the key {quoted(key.text)}"
+            else:
+                doubt, reason = Doubt.NO_NODE, f"no node has the key {quoted(key.text)}"
+        return SourceText(path, oid, whole_file_digest(oid, record.fields.get("source_key")), None, reason, doubt)
 
-    def outline(self, oid: str, settings: ContentSettings) -> Outline:
-        def compute() -> tuple[str | None, list[OutlinedNode]]:
-            problem, nodes = self._parsed(oid)
-            return problem, [
-                OutlinedNode(at, node.mid, node.uid, node.line, node.title, *node_digests(node, settings.ignore_fields))
-                for at, node in enumerate(nodes)
-                if node.mid or node.uid
-            ]
+    def digests(self, wanted: Collection[NodeVersion], settings: ContentSettings) -> dict[NodeVersion, str | None]:
+        """None where a key names no single node. Pins name hundreds of old versions, and few nodes in each."""
+        keys_by_version: dict[Version, list[SourceKey]] = defaultdict(list)
+        for version, key in wanted:
+            keys_by_version[version].append(key)
+        cache_keys = {version: f"digests {version.cache_key(settings.ignore_fields)}" for version in keys_by_version}
+        stored = self._cache.get_each(cache_keys.values())
+        digests: dict[NodeVersion, str | None] = {}
+        for version, keys in keys_by_version.items():
+            known = stored.get(cache_keys[version], {})
+            unknown = [key for key in keys if key not in known]
+            if unknown:
+                outline = self.outlines.outline(version, settings.ignore_fields, worth_caching=False)
+                for key in unknown:
+                    nodes = outline.nodes_with(key)
+                    known[tuple(key)] = nodes[0].digest if len(nodes) == 1 else None
+                if version.oid not in self._objects.on_disk:
+                    self._cache.put(cache_keys[version], encoded(known))
+            digests.update((NodeVersion(version, key), known[key]) for key in keys)
+        return digests
 
-        key = f"outline {oid} {sorted(settings.ignore_fields)}"
-        if key not in self._outlines:
-            problem, rows = compute() if oid in self._objects.on_disk else self._cache.remembered(key, compute)
-            self._outlines[key] = Outline(problem, rows)
-        return self._outlines[key]
-
-    def node(self, oid: str, outlined: OutlinedNode) -> "Node":
-        return self._parsed(oid)[1][outlined.position]
-
-    def obtainable(self, pins: Iterable[str]) -> set[str]:
-        return self._objects.blobs_among(sorted({pin for pin in pins if is_blob_id(pin)}))
+    def node(self, outlined: OutlinedNode) -> "Node":
+        """With its text, which an outline lacks."""
+        return self.outlines.parsed(outlined.version).nodes[outlined.position]
 
     def content(self, oid: str) -> bytes | None:
         """None for a file over the size limit."""
-        return self._objects.read_each([oid], limits.SOURCE_BYTES)[0]
-
-    def _parse(self, oid: str) -> tuple[str | None, list["Node"]]:
-        from markharness_hooks.formats.documents.node import DocumentError
-        from markharness_hooks.formats.documents.strictdoc import read_nodes
-
-        data = self.content(oid)
-        if data is None:
-            return f"the file is larger than {limits.SOURCE_BYTES // limits.MIB} MiB", []
-        try:
-            return None, read_nodes(data)
-        except DocumentError as error:
-            return f"the file does not parse at line {error.line}: {error.reason}", []
+        return self.outlines.content(oid)

@@ -4,11 +4,10 @@ from functools import cache, cached_property
 from typing import Any
 
 from markharness_hooks.formats.knowledge.entities import Entity
-from markharness_hooks.formats.knowledge.paths import from_root
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.requirements import ContentSettings, Requirement, SourcePlace
 from markharness_hooks.project.content import native_digest, native_wording, node_wording
-from markharness_hooks.project.sources import Sources, SourceText, source_key
+from markharness_hooks.project.sources import Doubt, Sources, SourceText, source_key
 
 
 class YamlRequirement(Requirement):
@@ -54,13 +53,16 @@ class YamlRequirement(Requirement):
     @cached_property
     def source_text(self) -> SourceText:
         """Only an external requirement has one."""
-        return self.source_text_under(self._settings)
+        return self._sources.text_of(self.record, self._root, self._files, self._settings)
 
     def source_text_under(self, settings: ContentSettings) -> SourceText:
-        path = from_root(self._root, self.fields["source_locator"])
-        entry = self._files.entry(path) if path else None
-        oid = entry.oid if entry and entry.is_file else None
-        return self._sources.text(self.record, path, oid, settings)
+        """The document is still split by the project's own shape of an id."""
+        settings = settings._replace(key_pattern=self._settings.key_pattern)
+        return self._sources.text_of(self.record, self._root, self._files, settings)
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.is_external and self.source_text.doubt is Doubt.DELETED
 
     @property
     def source_place(self) -> SourcePlace | None:
@@ -76,11 +78,13 @@ class YamlRequirement(Requirement):
         if not self.is_external:
             return native_wording(self.fields, ignored)
         source = self.source_text
-        if source.node and source.oid:
-            return node_wording(self._sources.node(source.oid, source.node), ignored)
+        if source.node:
+            return node_wording(self._sources.node(source.node), ignored)
         wording = {"source": "external", "source_key": self.fields.get("source_key", "")}
         if source.oid is None:
             wording["source file"] = "missing"
+        elif self.is_deleted:
+            wording["source text"] = "deleted"
         return wording
 
     @property

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from markharness_hooks.checks import trailers as trailers_check
 from markharness_hooks.checks.alignment import check as alignment_check
+from markharness_hooks.checks.pins import PIN_BEHIND
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.findings import Finding, Place, judged
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner import file_checks
@@ -33,6 +35,7 @@ def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callab
     obstacle = None
     try:
         branch = open_range()
+        findings = [each for each in findings if not _is_about_an_old_edit(each, branch)]
         findings += trailers(branch)
         findings += alignment(branch)
     except NoProject:
@@ -42,6 +45,15 @@ def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callab
         obstacle = error
         findings += error.findings
     return Verdict(_distinct(findings), branch.range if branch else None, obstacle)
+
+
+def _is_about_an_old_edit(finding: Finding, branch: Branch) -> bool:
+    """Pins that are merely behind would be listed in every pull request, until someone repins them."""
+    path = finding.place.path
+    if finding.rule != PIN_BEHIND.id or finding.severity is not Severity.NOTE or path is None:
+        return False
+    entry = branch.projects[0].files.entry(path)
+    return all(files.entry(path) == entry for files in branch.merge_bases.values())
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

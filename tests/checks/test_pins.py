@@ -91,7 +91,14 @@ def test_a_key_that_names_no_node_is_a_warning(quick):
 
 @pytest.mark.parametrize(
     ("edit", "warnings", "said"),
-    [(("UID: REF-2", "UID: REF-1"), 2, "2 nodes have"), (("no fee.\n<<<", "no fee."), 1, "does not parse at line 16")],
+    [
+        (
+            ("[REQUIREMENT]\nUID: REF-2", "[TEXT]\nUID: REF-1\n\n[TEXT]\nUID: REF-2\n\n[REQUIREMENT]\nUID: REF-2"),
+            2,
+            "2 nodes have",
+        ),
+        (("no fee.\n<<<", "no fee."), 1, "does not parse at line 16"),
+    ],
 )
 def test_doubt_makes_every_pin_of_the_file_stale_and_is_still_said_after_a_repin(quick, edit, warnings, said):
     quick.edit("SOURCE", *edit)
@@ -165,7 +172,7 @@ def test_a_renamed_document_is_followed_and_changes_nothing(quick):
 
 def test_a_node_found_in_two_files_is_not_followed(quick):
     move_first_node(quick, "docs/one.sdoc", "docs/two.sdoc")
-    assert "no node has the key" in quick.run("pins", "--fix").out
+    assert "if it has a new key or file" in quick.run("pins", "--fix").out
     assert "source_locator: docs/refunds.sdoc\n" in quick.read("EXTERNAL")
 
 

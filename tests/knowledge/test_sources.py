@@ -69,7 +69,7 @@ def test_each_blob_is_parsed_once_and_the_cache_spares_even_that(large, monkeypa
         large.edit("docs/large.sdoc", f"rule {number} at", f"rule {number} nearly at")
         large.commit()
     parsed, read_nodes = [], strictdoc.read_nodes
-    monkeypatch.setattr(strictdoc, "read_nodes", lambda data: parsed.append(data) or read_nodes(data))
+    monkeypatch.setattr(strictdoc, "read_nodes", lambda data, *rest: parsed.append(data) or read_nodes(data, *rest))
 
     def large_parses(*arguments):
         parsed.clear()
@@ -186,7 +186,6 @@ def test_pointing_the_key_at_another_node_is_a_change(quick):
 
 
 DOUBTS = [
-    ("UID: REF-1", "UID: ref-1", "no node has the key `REF-1`"),
     ("UID: REF-2", "UID: REF-1", "2 nodes have the key `REF-1`"),
     ("no fee.\n<<<", "no fee.", "does not parse at line 16"),
 ]
@@ -203,11 +202,18 @@ def test_doubt_falls_back_to_the_whole_file_and_never_gives_unchanged(quick, old
     assert reason in quick.run("impact").out
 
 
-def test_a_file_of_another_kind_counts_whole(quick):
-    quick.write("docs/refunds.md", quick.read("SOURCE"))
-    quick.edit("EXTERNAL", ".sdoc", ".md")
+def test_a_key_that_the_file_never_had_stands_for_the_whole_file(quick):
+    quick.edit("EXTERNAL", "REF-1", "ref-1")
     as_base(quick)
-    quick.edit("docs/refunds.md", "no fee", "a fee")
+    quick.edit("SOURCE", "Refund policy", "Returns")
+    assert "no node has the key `ref-1`" in changed(quick)[EXTERNAL]["source_text"]["whole_file_reason"]
+
+
+def test_a_file_of_another_kind_counts_whole(quick):
+    quick.write("docs/refunds.txt", quick.read("SOURCE"))
+    quick.edit("EXTERNAL", ".sdoc", ".txt")
+    as_base(quick)
+    quick.edit("docs/refunds.txt", "no fee", "a fee")
     assert "not a `.sdoc` file" in changed(quick)[EXTERNAL]["source_text"]["whole_file_reason"]
 
 

@@ -1,4 +1,4 @@
-"""Makes an Intent of external requirements from StrictDoc nodes. A node that is tracked already keeps its identity."""
+"""Makes an Intent of external requirements from StrictDoc nodes. A node with a record keeps its identity."""
 
 import hashlib
 import re
@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from markharness_hooks.authoring.intent.declaration import CURRENT, HEADER
 from markharness_hooks.authoring.intent.strictdoc_nodes import Documents, Located
 from markharness_hooks.authoring.yaml_text.emit import emit_knowledge
+from markharness_hooks.formats.documents import STRICTDOC, format_of
+from markharness_hooks.formats.documents.key_index import SourceKey
 from markharness_hooks.formats.knowledge.entities import Entity
-from markharness_hooks.formats.knowledge.paths import from_root, to_root
+from markharness_hooks.formats.knowledge.paths import in_project, to_root
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.sources import is_strictdoc, source_key
+from markharness_hooks.project.sources import key_of
 from markharness_hooks.text import listed, quoted
 
 _LONGEST_SLUG = 80
@@ -20,37 +22,46 @@ _LONGEST_SLUG = 80
 
 def intent_for(project: Snapshot, documents: Documents, nodes: list[Located]) -> bytes:
     _require_distinct_keys(documents, nodes)
-    tracked: dict[Located, list[Entity | None]] = defaultdict(list)
-    for located, existing in _tracked(project, documents, nodes):
-        tracked[located].append(existing)
-    taken = {requirement.id for requirement in project.knowledge.requirements()}
-    taken.update(unit.path.rpartition("/")[2] for unit in project.knowledge.requirement_units.units())
+    records: dict[Located, list[Entity]] = defaultdict(list)
+    for located, record in _existing_records(project, documents, nodes):
+        records[located].append(record)
+    taken = {*project.knowledge.requirement_ids(), *_requirement_folders(project)}
     entries = []
     for located in nodes:
-        for requirement in tracked.get(located) or [None]:
-            if requirement and not requirement.uid:
-                raise CannotCheck(
-                    f"{quoted(requirement.path)} has no `uid`", "give it one with `markharness-hooks validate --fix`"
-                )
-            name = requirement.id if requirement else _free_id(located, taken)
+        for record in records[located]:
+            if not record.uid:
+                help = "give it one with `markharness-hooks validate --fix`"
+                raise CannotCheck(f"{quoted(record.path)} has no `uid`", help)
+            key = record.fields.get("source_key") or located.key
+            entries.append(_entry(project, located, record.id, record.uid, key))
+        if not records[located]:
+            name = _free_id(located, taken)
             taken.add(name)
-            entries.append(
-                {
-                    "key": name,
-                    "uid": requirement and requirement.uid,
-                    "id": name,
-                    "source": "external",
-                    "source_locator": to_root(project.root, located.path),
-                    "source_revision": CURRENT,
-                    "source_key": (requirement and requirement.fields.get("source_key")) or located.key,
-                }
-            )
+            entries.append(_entry(project, located, name, None, located.key))
     return emit_knowledge({**HEADER, "requirements": entries})
+
+
+def _requirement_folders(project: Snapshot) -> set[str]:
+    """Their names, which may differ from the ids in them."""
+    folder = in_project(project.root, "knowledge/requirements")
+    return {path.removeprefix(f"{folder}/").partition("/")[0] for path in project.files.paths_under(folder)}
+
+
+def _entry(project: Snapshot, located: Located, name: str, uid: str | None, key: str) -> dict[str, str | None]:
+    return {
+        "key": name,
+        "uid": uid,
+        "id": name,
+        "source": "external",
+        "source_locator": to_root(project.root, located.path),
+        "source_revision": CURRENT,
+        "source_key": key,
+    }
 
 
 def _require_distinct_keys(documents: Documents, nodes: list[Located]) -> None:
     for located in nodes:
-        first, *others = documents.with_key(located.path, located.key)
+        first, *others = documents.with_key(located.path, SourceKey(located.key))
         if others:
             raise CannotCheck(
                 f"the key {quoted(located.key)} is used twice: {listed((first.place, others[0].place))}",
@@ -58,33 +69,35 @@ def _require_distinct_keys(documents: Documents, nodes: list[Located]) -> None:
             )
 
 
-def _tracked(project: Snapshot, documents: Documents, nodes: list[Located]) -> Iterator[tuple[Located, Entity]]:
+def _existing_records(
+    project: Snapshot, documents: Documents, nodes: list[Located]
+) -> Iterator[tuple[Located, Entity]]:
     """A requirement follows its key to another file only once its own file has lost it."""
     paths = {located.path for located in nodes}
     by_key = defaultdict(list)
     for located in nodes:
-        for key in located.keys:
-            by_key[key].append(located)
-    for requirement in (each.record for each in project.knowledge.external_requirements()):
-        home, key = from_root(project.root, requirement.fields["source_locator"]) or "", source_key(requirement)
-        if not is_strictdoc(home) and project.files.entry(home):
-            continue
+        for name in located.keys:
+            by_key[name].append(located)
+    for requirement in project.knowledge.external_requirements():
+        home, key = requirement.source_text.path or "", key_of(requirement.record)
         at_home = documents.with_key(home, key)
-        if "source_key" not in requirement.fields:
-            at_home = [each for each in documents.nodes_in(home) if (each.uid or "").casefold() == key]
-        found = at_home or by_key.get(key, [])
-        if found and not at_home and (len(found) > 1 or home in documents.unreadable):
+        if at_home:
+            yield at_home[0], requirement.record
+            continue
+        has_other_source = format_of(home) != STRICTDOC and requirement.source_text.oid and not requirement.is_deleted
+        if has_other_source:
+            continue
+        found = by_key.get(key.text, [])
+        if len(found) > 1 or (found and home in documents.unreadable):
             raise CannotCheck(
                 f"cannot tell whether {quoted(requirement.id)} moved to {listed(x.place for x in found)}",
                 f"set `source_locator` in {quoted(requirement.path)}, or fix the file that it names",
             )
         if found:
-            yield found[0], requirement
+            yield found[0], requirement.record
         elif home in paths:
-            documents.warn(
-                f"{quoted(home)} no longer has {quoted(key)}; correct the `source_key` of {quoted(requirement.id)} "
-                f"first, or run `markharness-hooks knowledge remove requirement {requirement.id}`"
-            )
+            name = quoted(requirement.id)
+            documents.warn(f"{quoted(home)} no longer has {quoted(key.text)}; correct the `source_key` of {name} first")
 
 
 def _free_id(located: Located, taken: set[str]) -> str:

@@ -15,7 +15,7 @@ EXAMPLE = "markharness-hooks knowledge intent-from-strictdoc docs/ | markharness
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", metavar="PATH", nargs="*", help="`.sdoc` files or folders (default: the project's)")
+    parser.add_argument("paths", metavar="PATH", nargs="*", help="documents or folders (default: the project's)")
     parser.add_argument("--input", metavar="JSON", type=Path, help="take only the nodes of this StrictDoc JSON export")
 
 
@@ -29,6 +29,6 @@ def run(arguments: Namespace) -> int:
         else:
             nodes = documents.requirements_in(documents.named(arguments.paths))
         if not nodes:
-            raise CannotCheck("found no requirement to import", "each needs a `UID` or `MID` line in a `.sdoc` file")
+            raise CannotCheck("found no requirement to import", "each needs a `UID` or `MID` line")
         print_document(intent_for(project, documents, nodes).decode())
     return 0

@@ -1,15 +1,20 @@
-"""Readers of requirement documents. Each module in the table has `read_nodes(data, key_pattern) -> list[Node]`."""
+"""Readers of requirement documents. Each module in the table has a `read_nodes` like `read_document` below."""
 
 import posixpath
 from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from markharness_hooks.formats.documents.node import Node
+if TYPE_CHECKING:
+    from markharness_hooks.formats.documents.node import Node
+
+STRICTDOC = "strictdoc"
+MARKDOWN = "markdown"
 
 READERS = {
-    ".sdoc": "strictdoc",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "markdown",
+    ".sdoc": STRICTDOC,
+    ".md": MARKDOWN,
+    ".markdown": MARKDOWN,
+    ".mdx": MARKDOWN,
 }
 
 
@@ -18,7 +23,13 @@ def format_of(path: str) -> str | None:
     return READERS.get(posixpath.splitext(path)[1].lower())
 
 
-def read_document(document_format: str, data: bytes, key_pattern: str | None = None) -> list[Node]:
-    """Every node, in file order. `key_pattern` replaces the default shape of an id. Raises `DocumentError`."""
-    nodes: list[Node] = import_module(f"{__name__}.{document_format}").read_nodes(data, key_pattern)
+def read_document(
+    document_format: str, data: bytes, key_pattern: str | None = None, reusable: dict[str, Any] | None = None
+) -> list["Node"]:
+    """Every node, in file order. Raises `DocumentError`.
+
+    `key_pattern` replaces the default shape of an id. To read many versions of one document faster, pass the same
+    dictionary as `reusable` each time.
+    """
+    nodes: list[Node] = import_module(f"{__name__}.{document_format}").read_nodes(data, key_pattern, reusable)
     return nodes

@@ -32,6 +32,7 @@ class Node(NamedTuple):
     parent: str | None = None  # The key of the requirement that it is nested in.
     refines: tuple[str, ...] = ()  # The keys of the requirements that it refines.
     scenarios: tuple[Scenario, ...] = ()
+    markdown_form: str | None = None  # How it is written, such as "heading" or "strictdoc". None in a `.sdoc` file.
 
     @property
     def key(self) -> str | None:

@@ -29,8 +29,8 @@ class _Section:
         return (self.definition.heading or self.blocks[0]).line
 
 
-def read_nodes(data: bytes, key_pattern: str | None = None) -> list[Node]:
-    """One node for each key, in file order. Raises `DocumentError`."""
+def read_nodes(data: bytes, key_pattern: str | None = None, reusable: object = None) -> list[Node]:
+    """One node for each key, in file order. Nothing is reusable: any line can alter what the others mean."""
     blocks = [piece for block in read_blocks(data) for piece in split_paragraph(block, key_pattern)]
     by_key: dict[str, list[_Section]] = {}
     for section in _sections(blocks, find_definitions(blocks, key_pattern)):
@@ -69,6 +69,7 @@ def _node(key: str, sections: list[_Section]) -> Node:
         Field(name, field_text(name, own)) for name, own in lines.items() if own or name not in ("TITLE", STATEMENT)
     ]
     first = sections[0]
+    forms = [section.definition.form for section in sections]
     mid = next((section.definition.mid for section in sections if section.definition.mid), None)
     return Node(
         tag="REQUIREMENT",
@@ -79,6 +80,7 @@ def _node(key: str, sections: list[_Section]) -> Node:
         last_line=first.last_line,
         parent=_parent_key(first),
         refines=refined_keys(lines),
+        markdown_form=(Form.STRICTDOC if Form.STRICTDOC in forms else forms[0]).name.lower(),
         scenarios=_scenarios([scenario for section in sections for scenario in section.scenarios]),
     )
 

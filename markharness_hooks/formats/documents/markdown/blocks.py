@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from markharness_hooks import limits
-from markharness_hooks.formats.documents.lines import split_lines
+from markharness_hooks.formats.documents.decoding import decoded
 from markharness_hooks.formats.documents.markdown.inline import marked_text
 from markharness_hooks.formats.documents.markdown.parser import Parser, parser_for
 from markharness_hooks.formats.documents.node import DocumentError
@@ -69,7 +69,7 @@ def read_blocks(data: bytes) -> list[Block]:
         raise DocumentError(1, f"the file is larger than {limits.MARKDOWN_BYTES // limits.MIB} MiB")
     if b"\0" in data:
         raise DocumentError(1, "the file is not UTF-8")
-    text = "\n".join(split_lines(data, limits.MARKDOWN_LINES)) + "\n"
+    text = decoded(data, limits.MARKDOWN_LINES) + "\n"
     front_matter = _FRONT_MATTER.match(text)
     if front_matter:
         text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
