@@ -2,6 +2,9 @@
 
 import re
 
+from fixtures.demo import build_demo
+from tests.support.in_process import quickened
+from tests.support.shop import A, R, states
 from fixtures.repo import FIXTURES, Repo
 
 PAGE = FIXTURES.parent / "docs" / "getting-started.md"
@@ -27,3 +30,11 @@ def test_the_page_leads_from_an_empty_folder_to_a_release_report(tmp_path):
     assert "repo: local" in repo.read(".pre-commit-config.yaml")
     assert "2 in scope" in repo.read("coverage.html")
     assert "0 unconfirmed, 0 followed up, 2 confirmed" in repo.read("impact.html")
+
+
+def test_the_demo_shows_a_markdown_requirement_beside_the_yaml_ones(tmp_path):
+    demo = quickened(build_demo(tmp_path / "demo", with_tracked=True))
+
+    found = states(demo)
+    assert found["REQ-1", "tests/test_returns.py::test_last_day"] == "unconfirmed"
+    assert found[R, A] == "confirmed"

@@ -32,11 +32,12 @@ def edited(quick):
     return quick
 
 
-@settings(max_examples=8)
+@pytest.mark.parametrize("tracked", [False, True])
+@settings(max_examples=5)
 @given(seed=st.integers(0, 2**32))
-def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory, seed):
+def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory, tracked, seed):
     random = Random(seed)
-    commits = random_history(random, 8)
+    commits = random_history(random, 8, tracked=tracked)
     repo = quickened(Repo.init(tmp_path_factory.mktemp("history")))
     import_history(repo, commits)
     for number in random.sample(range(len(commits)), 3):
@@ -49,7 +50,7 @@ def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory
         for command in (["check"], ["validate", "--staged"], ["impact", "--format=json"], ["impact", "--worktree"]):
             command += [] if command[0] == "validate" else ["--base", "c0"]
             uncached = repo.run(*command, "--no-cache")
-            with mock.patch.object(section, "_DIFFERENCES_TOLERATED", random.choice((0, 100))):
+            with mock.patch.object(section, "_OVERRIDES_TOLERATED", random.choice((0, 100))):
                 assert repo.run(*command) == uncached
         with (
             mock.patch.multiple(parallel, PARALLEL_FROM_FILES=6, _FILES_PER_BATCH=2, _cores=lambda: 2),

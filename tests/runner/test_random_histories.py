@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,11 +12,12 @@ from tests.support.in_process import quickened
 from tests.support.shop import impact, states_in
 
 
-@settings(max_examples=50)
+@pytest.mark.parametrize("tracked", [False, True])
+@settings(max_examples=30)
 @given(seed=st.integers(0, 2**32))
-def test_states_agree_with_the_model(tmp_path_factory, seed):
+def test_states_agree_with_the_model(tmp_path_factory, tracked, seed):
     random = Random(seed)
-    commits = random_history(random, random.randrange(4, 30))
+    commits = random_history(random, random.randrange(4, 30), tracked=tracked)
     repo = quickened(Repo.init(tmp_path_factory.mktemp("history")))
     import_history(repo, commits)
     heads = [n for n, commit in enumerate(commits) if not any(thing.broken for thing in commit.state.values())]

@@ -23,8 +23,11 @@ class Commit(NamedTuple):
     date: int
 
 
-def random_history(random, length):
+def random_history(random, length, *, tracked=False):
+    """With `tracked`, the same things are written as Markdown and pytest files instead of YAML."""
     state = {key: Thing() for key in REQUIREMENTS} | {"procedure": Thing()}
+    if tracked:
+        state["tracked"] = Thing()
     for key in CASES:
         state[key] = Thing(links=_links(random), feature=random.randrange(2), uses_procedure=random.random() < 0.4)
     commits = [Commit((), state, [], random.randrange(1000))]
@@ -54,7 +57,8 @@ def _edit(random, state):
     if key in CASES:
         edits += [{"links": _links(random)}, {"feature": random.randrange(2)}]
     edit = random.choice(edits)
-    if edit is None:
+    # A test file that does not parse is one case, and so is nothing that the model knows.
+    if edit is None or ("broken" in edit and key in CASES and "tracked" in state):
         state.pop(key, None)
     else:
         state[key] = thing._replace(**edit)
@@ -69,10 +73,31 @@ def _trailer(random, state):
 def name_of(state, key):
     thing = state.get(key, Thing())
     own = f"{key.lower()}n{thing.name}"
+    if "tracked" in state:
+        return f"{key}-{thing.name}" if key in REQUIREMENTS else f"tests/test_f{thing.feature}.py::test_{own}"
     return own if key in REQUIREMENTS else f"tc-f{thing.feature}-b-{own}"
 
 
 def files_of(state):
+    return _tracked_files(state) if "tracked" in state else _yaml_files(state)
+
+
+def _tracked_files(state):
+    files = {".markharness/config.toml": "", ".markharness/hooks.yml": "track: {requirements: [docs], tests: [tests]}"}
+    for key, thing in sorted(state.items()):
+        if key in REQUIREMENTS:
+            conflict = "\n<<<<<<< HEAD\nOurs\n=======\nTheirs\n>>>>>>> other\n" if thing.broken else ""
+            files[f"docs/{key}.md"] = f"## {name_of(state, key)}\n\nRule {key} says t{thing.text}.\n{conflict}"
+        elif key in CASES:
+            path, name = name_of(state, key).split("::")
+            mentions = " ".join(name_of(state, link) for link in thing.links)
+            procedure = state["procedure"].text if thing.uses_procedure else None
+            test = f"def {name}():  # {mentions}\n    assert check({key.lower()}, {thing.text}, {procedure})\n\n"
+            files[path] = files.get(path, "") + test
+    return files
+
+
+def _yaml_files(state):
     base = ".markharness/knowledge"
     files = {".markharness/config.toml": ""}
     statement = state.get(EXTERNAL, Thing()).text

@@ -88,14 +88,23 @@ def _untested_requirements(structure: Structure, places: Places) -> Iterator[Fin
 
 def _untested(requirement: Requirement, message: str, places: Places) -> Finding:
     if requirement.is_tracked:
-        help = f"write {quoted(mention_of(requirement))} in the name, a tag or a comment of a test that checks it"
+        help = f"write {quoted(_mention_of(requirement))} in a comment, tag or title of a test that checks it"
         return Finding.of(rules.UNTESTED_REQUIREMENT, message, help, places.of_requirement(requirement))
     help = "write a scenario, and list the requirement's UID in its feature's `requirement_uids`"
     return Finding.of(rules.UNTESTED_REQUIREMENT, message, help, Place(requirement.path, 1, 1))
 
 
-def mention_of(requirement: Requirement) -> str:
-    """A way for a test to name it that works for every kind of key."""
-    if " " in requirement.id:
-        return f"Requirement: {requirement.id}"
-    return f"req:{requirement.id}"
+def _mention_of(requirement: Requirement) -> str:
+    """How a test names it, in the words of the convention that its key belongs to."""
+    name = requirement.id
+    if " " in name:
+        return f"Requirement: {name}"
+    if "#" in name:
+        return f"req:{name}"
+    if "~" in name:
+        return f"[utest->{name}~1]"
+    if name.endswith("]"):
+        return name.replace("[", "[verify ", 1)
+    if name[0].isdigit():
+        return f"Requirements {name}"
+    return name if name.isupper() and name[-1].isdigit() else f"req:{name}"
