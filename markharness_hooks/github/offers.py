@@ -22,11 +22,10 @@ _NOTICE_BYTES = 4096
 _AFTER_THE_PAIRS = """
 #### Confirm
 
-Tick each pair above that needs no change, and then this box. It takes write access to the repository.
+Tick each pair above that needs no change, and then the box below. That takes write access, and adds a commit to the \
+branch which changes no file and names you as the reviewer. {next_steps}
 
 {submit}
-
-That adds one commit to the branch, which changes no file and names you as the reviewer. {next_steps}
 """
 
 
@@ -84,9 +83,9 @@ def texts_with_boxes(
 
 def next_steps(login: str) -> str:
     if login.lower() == ACTIONS_LOGIN:
-        checks = "The checks then wait for **Approve workflows to run**, unless the Action is given an App's token."
+        checks = "The checks will wait for **Approve workflows to run**, unless the Action is given an App's token."
     else:
-        checks = "The checks then run again."
+        checks = "The checks will run again."
     return f"{checks} The author must `git pull` before the next push."
 
 
