@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from markharness_hooks.analysis.leftovers import LeftoverFinder
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.review.commit import run_on_terminal
 from markharness_hooks.review.open_pairs import OpenPair, OpenPairs
@@ -21,21 +22,23 @@ class InteractiveReview:
         self, found: OpenPairs, find_again: Callable[[], OpenPairs], saved: SavedChoices, screen: Screen
     ) -> None:
         self._found = found
+        self._pairs = _likeliest_mismatches_first(found.chosen)
+        self._unfolded: set[tuple[str, str]] = set()
         self._find_again = find_again
         self._saved = saved
         self._screen = screen
-        self._skipped: set[object] = set()
+        self._skipped: set[tuple[str, str]] = set()
         self.confirmed: dict[str, OpenPair] = {}  # By sealed line.
 
     def run(self) -> None:
         self._offer_saved_choices()
         while True:
-            waiting = [each for each in self._found.chosen if self._is_waiting(each)]
+            waiting = [each for each in self._pairs if self._is_waiting(each)]
             if not waiting:
                 return
             current, *later = waiting
-            total = len(self._found.chosen)
-            self._screen.show_pair(current, total - len(later), total)
+            total = len(self._pairs)
+            self._screen.show_pair(current, total - len(later), total, in_full=current.key in self._unfolded)
             if self._ask_about(current, later) == "q":
                 return
 
@@ -64,6 +67,8 @@ class InteractiveReview:
         answers["s"] = "skip"
         if siblings and not current.obstacle:
             answers["a"] = f"confirm the rest of this requirement ({len(siblings) + 1})"
+        if self._screen.has_folded:
+            answers["f"] = "show in full"
         for key, file in files.items():
             answers[key] = f"edit {file.label}"
         answers["q"] = "quit"
@@ -72,8 +77,10 @@ class InteractiveReview:
             self._confirm([current])
         elif answer == "s":
             self._skipped.add(current.key)
+        elif answer == "f":
+            self._unfolded.add(current.key)
         elif answer == "a":
-            # Nothing is sealed that was not on the screen.
+            # No pair is sealed that was not on the screen.
             self._screen.show_cases(siblings)
             if self._screen.ask(f"Confirm all {len(siblings) + 1}?", {"y": "confirm", "n": "one by one"}) == "y":
                 self._confirm([current, *siblings])
@@ -95,8 +102,19 @@ class InteractiveReview:
             self._screen.say("The editor failed. Name one with `git config core.editor`.", "yellow")
         try:
             self._found = self._find_again()
+            self._pairs = _likeliest_mismatches_first(self._found.chosen)
         except CannotCheck as error:
             self._screen.say(f"The files cannot be read again: {error.message}", "yellow")
+
+
+def _likeliest_mismatches_first(pairs: list[OpenPair]) -> list[OpenPair]:
+    """Those with a leftover value come first. The pairs of one requirement stay together."""
+    finders = {each.project: LeftoverFinder(each.project) for each in pairs}
+    with_leftover = {each.key for each in pairs if finders[each.project].of(each.pair)}
+    groups: dict[str, list[OpenPair]] = {}
+    for each in sorted(pairs, key=lambda each: each.key not in with_leftover):
+        groups.setdefault(each.requirement_key, []).append(each)
+    return [each for group in groups.values() for each in group]
 
 
 def _editable_files(each: OpenPair) -> dict[str, _EditableFile]:

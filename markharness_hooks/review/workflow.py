@@ -95,7 +95,7 @@ class ReviewWorkflow:
             if edited:
                 self._console.remark("note", f"stage your edits to {listed(edited)} with `git add`, then review again")
             if not pairs:
-                self._console.notice(f"Nothing was recorded. {_still_open(now)}")
+                self._console.notice(f"Nothing was recorded. {self._still_open(now)}")
                 return 0
             return self._record(now, pairs, saved, options)
         finally:
@@ -115,7 +115,8 @@ class ReviewWorkflow:
         saved.forget(recorded)
         self._console.trailers_recorded(recorded)
         head = abbreviated(str(after.branch.range.head))
-        self._console.notice(f"Confirmed {counted(len(recorded), 'pair')} in {head}. {_still_open(after)}".rstrip())
+        summary = f"Confirmed {counted(len(recorded), 'pair')} in {head}. {self._still_open(after)}"
+        self._console.notice(summary.rstrip())
         for warning in warnings:
             self._console.remark("warning", warning)
         for each in failed:
@@ -138,16 +139,26 @@ class ReviewWorkflow:
         return reported
 
     def _nothing_open(self, found: OpenPairs) -> str:
-        commits = found.branch.range
         subject = "No chosen pair" if self._selection.names_pairs else "No pair"
+        if self._selection.states:
+            return f"{subject} is {self._wanted_state} in HEAD and what is staged."
+        commits = found.branch.range
         since = f"since {printable(commits.base_name)}" if commits.base_name else "in the whole history"
-        text = f"{subject} is open {since} ({counted(len(commits.commits) - 1, 'commit')}, and what is staged)."
-        if not self._selection.base:
-            text += " For work that is already merged, pass `--base LAST_TAG`."
-        return text
+        extent = f"{since} ({counted(len(commits.commits) - 1, 'commit')}, and what is staged)"
+        if found.note_level_count and not self._selection.names_pairs:
+            return (
+                f"No pair needs a review {extent}. To review the {counted(found.note_level_count, 'pair')} "
+                "at note level anyway, choose with `--requirement` or `--case`."
+            )
+        if self._selection.base:
+            return f"{subject} is open {extent}."
+        return f"{subject} is open {extent}. For work that is already merged, pass `--suspect` or `--base LAST_TAG`."
 
+    def _still_open(self, found: OpenPairs) -> str:
+        if not found.open_count:
+            return ""
+        return f"Still {self._wanted_state}: {counted(found.open_count, 'pair')}."
 
-def _still_open(found: OpenPairs) -> str:
-    if not found.open_count:
-        return ""
-    return f"Still open: {counted(found.open_count, 'pair')}."
+    @property
+    def _wanted_state(self) -> str:
+        return " or ".join(self._selection.states) or "open"

@@ -398,3 +398,32 @@ def test_long_lines_are_folded_in_the_commit_and_whole_when_printed(changed):
     changed.git("add", "--all")
     renewed = review(changed, "--all", "--amend").out.splitlines()
     assert changed.git("log", "-1", "--format=%(trailers:unfold)").splitlines() == [*renewed, BY]
+
+
+@pytest.fixture
+def merged(changed):
+    """On `main`, which took the change of R without a review."""
+    changed.git("switch", "--quiet", "main")
+    changed.git("merge", "--quiet", "work")
+    return changed
+
+
+def review_states(repo):
+    pairs = repo.run("status", "--format", "json").json["pairs"]
+    return {(each["requirement_id"], each["case_id"]): each["state"] for each in pairs}
+
+
+def test_suspect_pairs_are_found_in_history_and_recorded(merged):
+    assert "--suspect" in refused(merged, "--all", "--allow-empty", code=0)
+    result = review(merged, "--suspect", "--all", "--case", A, "--allow-empty")
+    assert "Confirmed 1 pair" in result.err and "Still suspect: 1 pair" in result.err
+    found = review_states(merged)
+    assert (found[R, A], found[R, B], found[EXTERNAL, EXTERNAL_CASE]) == ("reviewed", "suspect", "unreviewed")
+
+
+def test_unreviewed_takes_the_pairs_that_are_not_suspect(merged):
+    review(merged, "--unreviewed", "--all", "--allow-empty")
+    assert {pair for pair, state in review_states(merged).items() if state != "reviewed"} == {(R, A), (R, B)}
+    assert "No pair is unreviewed" in refused(merged, "--unreviewed", "--all", "--allow-empty", code=0)
+    review(merged, "--suspect", "--unreviewed", "--all", "--allow-empty")
+    assert set(review_states(merged).values()) == {"reviewed"}

@@ -10,6 +10,7 @@ from fixtures.repo import PROGRAM
 from tests.support.git_hooks import install_hook
 from tests.support.shop import EXTERNAL, EXTERNAL_CASE, A, B, R, states
 from tests.support.terminal import END_OF_INPUT, on_a_terminal
+from tests.support.tracked import TESTS, shorten_window, start_from
 
 pytestmark = [
     pytest.mark.usefixtures("quick"),
@@ -37,7 +38,7 @@ def test_the_wording_stands_beside_the_steps_and_only_confirmed_pairs_are_record
 
 
 def test_the_rest_of_a_requirement_is_shown_before_it_is_confirmed(changed):
-    changed.edit("SOURCE", "30 days", "14 days")
+    changed.edit("SOURCE", "30 days", "30 working days")
     changed.commit()
     shown = walk(changed, "anayq", "--amend")
     assert shown.index("Pay with a valid card.") < shown.index("Confirm all 2?")
@@ -115,3 +116,33 @@ def test_a_change_at_the_end_of_a_long_text_is_shown(shop):
     shop.commit()
     assert "bicycles." in walk(shop, "c", "--amend")
     assert confirmed(shop) == {(EXTERNAL, EXTERNAL_CASE)}
+
+
+def test_a_suspect_pair_shows_all_that_changed_since_the_two_agreed(changed):
+    changed.edit("R", "debit", "debit or prepaid")
+    changed.commit()
+    changed.git("switch", "--quiet", "main")
+    agreed = changed.git("rev-parse", "--short=8", "HEAD")
+    changed.git("merge", "--quiet", "work")
+    shown = walk(changed, "cq", "--suspect", "--allow-empty", columns=160)
+    assert "- A shopper can pay by card." in shown and "+ A shopper can pay by debit or prepaid card." in shown
+    assert f"last in agreement at {agreed}" in shown and "Still suspect: 1 pair" in shown
+
+
+def test_a_test_with_a_leftover_value_comes_first_with_its_code(tracked):
+    start_from(tracked, {TESTS: tracked.read(TESTS).replace("=30", "=29").replace("=31", "=30 + 1")})
+    shorten_window(tracked)
+    tracked.git("add", "--all")
+    shown = walk(tracked, "q", columns=120)
+    assert re.search(r"(?m)^REQ-1 \(changed\) +test_too_late \(unchanged\)", shown)
+    assert "def test_too_late():" in shown and "+ A customer can return an item within 14 days" in shown
+    assert f"The case still says `30`, at {TESTS}:11" in shown
+
+
+def test_long_unchanged_code_is_folded_until_it_is_asked_for(tracked):
+    steps = "".join(f"    step_{number}()\n" for number in range(100))
+    start_from(tracked, {TESTS: f"# REQ-1\ndef test_long():\n{steps}"})
+    shorten_window(tracked)
+    tracked.git("add", "--all")
+    folded, _, whole = walk(tracked, "fq").partition("Do they agree?")
+    assert "unchanged lines ..." in folded and "step_50()" not in folded and "step_50()" in whole

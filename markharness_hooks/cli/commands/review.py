@@ -19,14 +19,23 @@ from markharness_hooks.review.workflow import ReviewWorkflow
 EXAMPLE = """\
 markharness-hooks review --amend
 markharness-hooks review --requirement card-payment --all -m "Name the kinds of card"
-markharness-hooks review --base v1.4.0 --print"""
+markharness-hooks review --base v1.4.0 --print
+markharness-hooks review --suspect --allow-empty"""
+
+_STATES = {
+    "suspect": "the pairs whose requirement changed after their case and their last review",
+    "unreviewed": "the pairs that are neither suspect nor reviewed",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
     add_base(parser)
     for flag, name in (("requirement", "R"), ("case", "C")):
-        help = f"only the pairs of this {flag}, by id or UID; may be repeated"
+        help = f"only the pairs of this {flag}, by its name or UID; may be repeated"
         parser.add_argument(f"--{flag}", metavar=name, action="append", default=[], help=help)
+    for state, which in _STATES.items():
+        help = f"take {which}, whether this branch changed them or not"
+        parser.add_argument(f"--{state}", action="store_true", help=help)
     parser.add_argument("--all", action="store_true", help="confirm every chosen pair without asking")
     parser.add_argument("--print", action="store_true", help="only print the chosen pairs' trailers")
     where = parser.add_mutually_exclusive_group()
@@ -39,7 +48,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.print and (arguments.message or arguments.amend or arguments.allow_empty):
         raise CannotCheck("`--print` makes no commit", "leave out `--message`, `--amend` and `--allow-empty`")
-    selection = Selection(arguments.base, arguments.requirement, arguments.case)
+    states = [state for state in _STATES if getattr(arguments, state)]
+    selection = Selection(arguments.base, arguments.requirement, arguments.case, states)
     with ReviewWorkflow(partial(workspace_of, arguments), selection, _Console(arguments)) as workflow:
         if arguments.print:
             return workflow.print_trailers()
