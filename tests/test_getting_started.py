@@ -3,9 +3,9 @@
 import re
 
 from fixtures.demo import build_demo
+from fixtures.repo import FIXTURES, Repo
 from tests.support.in_process import quickened
 from tests.support.shop import A, R, states
-from fixtures.repo import FIXTURES, Repo
 
 PAGE = FIXTURES.parent / "docs" / "getting-started.md"
 STEP = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
