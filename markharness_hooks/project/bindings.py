@@ -92,7 +92,7 @@ def reference_status(project: Snapshot, reference: str) -> ReferenceStatus:
 
 def _bindings(project: Snapshot, units: Sequence[FileUnit]) -> dict[str, Binding]:
     _require_well_formed(project, units)
-    records = (fields for unit in units if (fields := unit.fields))
+    records = (unit.fields for unit in units if unit.fields)
     return {each["case_uid"]: Binding(each["case_uid"], each["mode"], each.get("reference")) for each in records}
 
 
@@ -102,7 +102,8 @@ def _units_named(project: Snapshot, kind: type[FileUnit], name: str) -> list[Fil
     units = []
     for ending in ("yml", "yaml"):
         path = in_project(project.root, f"{kind.FOLDER}/{name}.{ending}")
-        if entry := project.files.entry(path):
+        entry = project.files.entry(path)
+        if entry:
             reader = RecordLayout(kind, project.root).reader_of(path)
             parsed_files = project.library.parsed_files
             parsed_files.load([(reader, entry)])
@@ -112,7 +113,8 @@ def _units_named(project: Snapshot, kind: type[FileUnit], name: str) -> list[Fil
 
 def _require_folder(project: Snapshot, name: str) -> None:
     path = in_project(project.root, name)
-    if (entry := project.files.entry(path)) and entry.mode != FOLDER:
+    entry = project.files.entry(path)
+    if entry and entry.mode != FOLDER:
         raise CannotCheck(
             f"{quoted(path)} is not a folder, and symlinks and submodules are not followed",
             "put the folder itself here",

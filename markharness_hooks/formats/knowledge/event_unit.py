@@ -28,7 +28,8 @@ class EventUnit(Unit):
 
     @staticmethod
     def kind_of(path: str) -> str | None:
-        return "event" if path.endswith(".yml") and path.split("/")[-4:-3] == [EventUnit.FOLDER] else None
+        section = path.rsplit("/", EventUnit.DEPTH + 1)[0]
+        return "event" if path.endswith(".yml") and section.endswith(f"/{EventUnit.FOLDER}") else None
 
     @property
     def identity(self) -> Identity | None:
@@ -65,7 +66,8 @@ def _replay(entity_uid: str, listed_events: list[_Event]) -> Identity:
         raise _Broken("an event is repeated, or belongs to another entity")
     predecessors = {uid: _predecessors(event) for uid, event in events.items()}
     followed = {uid for uids in predecessors.values() for uid in uids}
-    if missing := sorted(followed - events.keys()):
+    missing = sorted(followed - events.keys())
+    if missing:
         raise _Broken(f"the event {missing[0]} is missing")
     roots = [uid for uid, event in events.items() if event["type"] == "issued"]
     if len(roots) != 1:

@@ -1,6 +1,6 @@
 """One folder under `knowledge/features/`: a feature, its behaviors and their scenarios."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Self
 
@@ -29,7 +29,8 @@ class FeatureUnit(KnowledgeUnit):
     def with_files(self, files: dict[str, File]) -> Self:
         """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
         other = super().with_files(files)
-        if "layout" in vars(self) and (edited := self.edited_scenarios(other)) is not None:
+        edited = self.edited_scenarios(other) if "layout" in vars(self) else None
+        if edited is not None:
             other.layout, other.placed = self.layout, self.placed
             other._behaviors = self._behaviors
             if all(self.files[path].fields.get("id") == files[path].fields.get("id") for path in edited):
@@ -54,8 +55,10 @@ class FeatureUnit(KnowledgeUnit):
             p: [] for p in paths if p.endswith(_BEHAVIOR) and self._is_outermost_behavior(p)
         }
         for path in paths:
-            if path.endswith(_SCENARIO) and (behavior := self._behavior_above(path)) in layout:
-                layout[behavior].append(path)
+            if path.endswith(_SCENARIO):
+                behavior = self._behavior_above(path)
+                if behavior in layout:
+                    layout[behavior].append(path)
         return layout
 
     @cached_property
@@ -70,16 +73,16 @@ class FeatureUnit(KnowledgeUnit):
 
     @cached_property
     def behaviors(self) -> list[Entity]:
-        return [behavior for path in self.layout if (behavior := self._behavior_at(path))]
+        return [behavior for behavior in map(self._behavior_at, self.layout) if behavior]
 
     @cached_property
     def cases(self) -> list[YamlCase]:
-        return [case for paths in self.layout.values() for path in paths if (case := self.case_at(path))]
+        return self._cases_at(path for paths in self.layout.values() for path in paths)
 
     @cached_property
     def case_ids(self) -> dict[str, str]:
         """By scenario file, for all that have ids, usable or not. Far cheaper than the cases themselves."""
-        ids = {path: name for path in self.placed if (name := self.files[path].fields.get("id"))}
+        ids = {path: self.files[path].fields["id"] for path in self.placed if "id" in self.files[path].fields}
         return {
             path: case_id(ids[self.feature_path], ids[behavior], ids[path])
             for behavior, paths in self.layout.items()
@@ -109,11 +112,10 @@ class FeatureUnit(KnowledgeUnit):
         return links
 
     def cases_linked_to(self, uid: str) -> list[YamlCase]:
-        return [case for path in dict.fromkeys(self.links.get(uid, ())) if (case := self.case_at(path))]
+        return self._cases_at(dict.fromkeys(self.links.get(uid, ())))
 
-    @property
-    def cases_by_link(self) -> dict[str | None, list[YamlCase]]:
-        return {uid: self.cases_linked_to(uid) for uid in self.links}
+    def _cases_at(self, paths: Iterable[str]) -> list[YamlCase]:
+        return [case for case in map(self.case_at, paths) if case]
 
     @property
     def _used_file_count(self) -> int:
@@ -121,7 +123,8 @@ class FeatureUnit(KnowledgeUnit):
 
     def _facts(self, column: str) -> list[str]:
         if column == "id":
-            return [fields["id"] for path in self.placed[:1] if "id" in (fields := self.files[path].fields)]
+            fields = self.files[self.feature_path].fields if self.placed else {}
+            return [fields["id"]] if "id" in fields else []
         if column == "link":
             return sorted({uid for path in self.placed for uid in self.files[path].fields.get("requirement_uids", ())})
         if column == "case_id":
@@ -134,7 +137,8 @@ class FeatureUnit(KnowledgeUnit):
     def _problems_between_files(self) -> Iterator[tuple[str, Problem]]:
         yield from super()._problems_between_files()
         for problem in self.files[self.feature_path].problems if self.placed else ():
-            if (key := next(iter(problem.route), None)) in ("requirement", "requirement_ids"):
+            if problem.route and problem.route[0] in ("requirement", "requirement_ids"):
+                key = problem.route[0]
                 yield self.feature_path, legacy_layout(f"a feature's `{key}` key belongs to", problem.route)
         if self.layout:
             yield from self._sibling_problems(self.feature_path, "feature", list(self.layout))
@@ -150,12 +154,15 @@ class FeatureUnit(KnowledgeUnit):
         first_with_id: dict[str, str] = {}
         for path in paths:
             fields = self.files[path].fields
-            if parent_id and (claimed := fields.get(parent_kind, parent_id)) != parent_id:
+            claimed = fields.get(parent_kind, parent_id)
+            if parent_id and claimed != parent_id:
                 message = f"`{parent_kind}` is {quoted(claimed)}, but this file lies in {quoted(parent_id)}"
                 help = f"write `{parent_kind}: {parent_id}`, or move the folder"
                 yield path, Problem(ProblemKind.WRONG_PARENT, message, help, (parent_kind,))
-            if "id" in fields and (first := first_with_id.setdefault(fields["id"], path)) != path:
-                yield path, duplicate_id(fields["id"], first)
+            if fields.get("id") in first_with_id:
+                yield path, duplicate_id(fields["id"], first_with_id[fields["id"]])
+            elif "id" in fields:
+                first_with_id[fields["id"]] = path
 
     def _behavior_at(self, path: str) -> Entity | None:
         if path not in self._behaviors:
@@ -164,8 +171,7 @@ class FeatureUnit(KnowledgeUnit):
 
     def _behavior_above(self, scenario_path: str) -> str:
         """The search for records stops at the first match on each branch, so a scenario hides those below it."""
-        folder = scenario_path[: -len(_SCENARIO)]
-        while len(folder := folder[: folder.rfind("/")]) > len(self.path):
+        for folder in self._folders_above(scenario_path.removesuffix(_SCENARIO)):
             if folder + _BEHAVIOR in self.files:
                 return folder + _BEHAVIOR
             if folder + _SCENARIO in self.files:
@@ -173,13 +179,17 @@ class FeatureUnit(KnowledgeUnit):
         return ""
 
     def _is_outermost_behavior(self, path: str) -> bool:
-        folder = path[: -len(_BEHAVIOR)]
-        if len(folder) <= len(self.path):
+        own_folder = path.removesuffix(_BEHAVIOR)
+        if len(own_folder) <= len(self.path):
             return False
-        while len(folder := folder[: folder.rfind("/")]) > len(self.path):
-            if folder + _BEHAVIOR in self.files:
-                return False
-        return True
+        return not any(folder + _BEHAVIOR in self.files for folder in self._folders_above(own_folder))
+
+    def _folders_above(self, folder: str) -> Iterator[str]:
+        """The nearest first, up to but without the feature's own."""
+        folder = folder.rpartition("/")[0]
+        while len(folder) > len(self.path):
+            yield folder
+            folder = folder.rpartition("/")[0]
 
 
 def duplicate_id(taken_id: str, other_path: str) -> Problem:

@@ -10,7 +10,7 @@ from markharness_hooks.model.problems import Problem, ProblemKind, Route
 from markharness_hooks.text import nearest, quoted
 
 _YAML_ENDINGS = (".yml", ".yaml", ".yml.txt", ".yaml.txt")
-_HOMES = {
+_PROPER_PLACES = {
     "requirement.yml": "`knowledge/requirements/<requirement>/`",
     "feature.yml": "`knowledge/features/<feature>/`",
     "behavior.yml": "a folder below a `feature.yml`, outside any other behavior",
@@ -24,26 +24,31 @@ def misplaced_in_unit(
     unit_path: str, paths: Sequence[str], all_paths: Container[str], record_names: Sequence[str]
 ) -> Iterator[tuple[str, Problem]]:
     """`paths` are the unit's files that are not records in their places."""
-    misnamed = {path: problem for path in paths if (problem := _misnamed(path, unit_path, all_paths, record_names))}
+    misnamed = {}
+    for path in paths:
+        problem = _misnamed(path, unit_path, all_paths, record_names)
+        if problem:
+            misnamed[path] = problem
     yield from misnamed.items()
     already_blamed = tuple(f"{path.rpartition('/')[0]}/" for path in misnamed if path != unit_path)
     for path in paths:
         name = basename(path)
-        if name in _HOMES and path not in misnamed and not path.startswith(already_blamed):
+        if name in _PROPER_PLACES and path not in misnamed and not path.startswith(already_blamed):
             yield path, _orphaned(name, "move it there, or add the parent's file")
 
 
 def misplaced_in_project(files: Files, root: str) -> Iterator[tuple[str, Problem]]:
     """Knowledge outside the two folders that are read, which would otherwise look like an empty project."""
     knowledge = in_project(root, "knowledge")
-    homes = (f"{knowledge}/requirements", f"{knowledge}/features")
-    for folder in (knowledge, *homes):
-        if (entry := files.entry(folder)) and entry.mode != FOLDER:
+    read_folders = (f"{knowledge}/requirements", f"{knowledge}/features")
+    for folder in (knowledge, *read_folders):
+        entry = files.entry(folder)
+        if entry and entry.mode != FOLDER:
             message = "this is not a folder, and symlinks and submodules are not followed"
             yield folder, Problem(ProblemKind.MISNAMED_FILE, message, "put the folder itself here", blocking=True)
     siblings = files.children(dirname(knowledge))
     beside = (path for path in siblings if basename(path).lower().startswith(_MEANT_AS_KNOWLEDGE))
-    places = sorted({*files.children(knowledge), *beside} - {knowledge, *homes})
+    places = sorted({*files.children(knowledge), *beside} - {knowledge, *read_folders})
     strays = [path for place in places for path in files.paths_under(place) or [place] if files.entry(path)]
     for path in strays:
         parts = path.removeprefix(f"{knowledge}/").split("/")
@@ -51,7 +56,8 @@ def misplaced_in_project(files: Files, root: str) -> Iterator[tuple[str, Problem
             yield path, legacy_layout("this file's place belongs to")
             return
     for path in strays:
-        if (name := basename(path).replace(".yaml", ".yml")) in _HOMES:
+        name = basename(path).replace(".yaml", ".yml")
+        if name in _PROPER_PLACES:
             yield path, _orphaned(name, "move it into `knowledge/requirements/` or `knowledge/features/`")
 
 
@@ -81,7 +87,7 @@ def _misnamed(path: str, unit_path: str, all_paths: Container[str], record_names
         return Problem(
             ProblemKind.MISNAMED_FILE, message, f"move it to {quoted(f'{stem}/{record_names[0]}.yml')}", blocking=True
         )
-    if name in _HOMES:
+    if name in _PROPER_PLACES:
         return None
     meant = stem if stem in record_names else None
     if ending and not meant and not any(f"{folder}/{record}.yml" in all_paths for record in record_names):
@@ -94,5 +100,8 @@ def _misnamed(path: str, unit_path: str, all_paths: Container[str], record_names
 
 def _orphaned(name: str, help: str) -> Problem:
     return Problem(
-        ProblemKind.ORPHANED_FILE, f"this `{name}` is not read: it belongs in {_HOMES[name]}", help, blocking=True
+        ProblemKind.ORPHANED_FILE,
+        f"this `{name}` is not read: it belongs in {_PROPER_PLACES[name]}",
+        help,
+        blocking=True,
     )

@@ -49,17 +49,24 @@ def read_record(kind: str, data: bytes | None) -> tuple[dict[str, Any], list[Pro
         problems += [EVENT.missing(name) for name in needed if name not in value]
     if problems:
         problems = [problem._replace(blocking=_is_blocking(problem, kind, record, value)) for problem in problems]
-        spoilt = {problem.route[0] for problem in problems if problem.route and is_error(problem)}
-        # A key that is unknown here may be a field of another kind, and must not be taken for it.
-        keeps_unknown = kind not in _FEATURE_KINDS
-        value = {
-            name: item
-            for name, item in value.items()
-            if (name not in spoilt if name in record.fields else keeps_unknown)
-        }
+        value = _well_formed(value, kind, problems)
     if data.startswith(codecs.BOM_UTF8):
         problems.append(_BOM)
     return value, _capped(problems)
+
+
+def _well_formed(fields: dict[str, Any], kind: str, problems: list[Problem]) -> dict[str, Any]:
+    malformed = {problem.route[0] for problem in problems if problem.route and is_error(problem)}
+    kept = {}
+    for name, value in fields.items():
+        if name in RECORDS[kind].fields:
+            is_kept = name not in malformed
+        else:
+            # In a feature's folder it may be a field of another kind of record, and must not be taken for that.
+            is_kept = kind not in _FEATURE_KINDS
+        if is_kept:
+            kept[name] = value
+    return kept
 
 
 def _source_problems(fields: dict[str, Any]) -> Iterator[Problem]:

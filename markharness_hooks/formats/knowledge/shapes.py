@@ -9,7 +9,7 @@ from markharness_hooks import limits
 from markharness_hooks.model.problems import Problem, ProblemKind
 from markharness_hooks.text import listed, nearest, quoted, shortened
 
-_SOUND: Sequence[Problem] = ()
+_NO_PROBLEMS: Sequence[Problem] = ()
 
 
 class Bare(str):
@@ -27,7 +27,10 @@ class Shape(ABC):
 
     def mismatch(self, value: Any, help: str) -> Sequence[Problem]:
         kinds = {type(None): "nothing", list: "a list", dict: "a mapping"}
-        found = kinds.get(type(value)) or (quoted(value) if value else "empty text")
+        if type(value) in kinds:
+            found = kinds[type(value)]
+        else:
+            found = quoted(value) if value else "empty text"
         return [Problem(ProblemKind.INVALID_VALUE, f"expected {self.description}, found {found}", help)]
 
 
@@ -50,14 +53,18 @@ class Text(Shape):
 
     def problems(self, value: Any) -> Sequence[Problem]:
         if isinstance(value, str):
-            if not (self._matches(value) if self._matches else value or self._may_be_empty):
+            if self._matches:
+                fits = self._matches(value) is not None
+            else:
+                fits = bool(value) or self._may_be_empty
+            if not fits:
                 return self.mismatch(value, self._help)
             if type(value) is Bare:
                 message = f"the Rust tool reads {quoted(value)} as a number or a boolean, and refuses it"
                 return [Problem(ProblemKind.UPSTREAM_INCOMPATIBLE, message, f'put it in quotes: "{shortened(value)}"')]
-            return _SOUND
+            return _NO_PROBLEMS
         if value is None:
-            return _SOUND if self._may_be_null else self.mismatch(value, f'{self._help} (quote the word "null")')
+            return _NO_PROBLEMS if self._may_be_null else self.mismatch(value, f'{self._help} (quote the word "null")')
         return self.mismatch(value, "if this is text that holds `: ` or starts with a bracket, put it in quotes")
 
     def json_schema(self) -> dict[str, Any]:
@@ -74,7 +81,7 @@ class Choice(Shape):
 
     def problems(self, value: Any) -> Sequence[Problem]:
         if value in self.options:
-            return _SOUND
+            return _NO_PROBLEMS
         match = nearest(value, self.options) if isinstance(value, str) else None
         return self.mismatch(value, f"did you mean `{match}`?" if match else f"write {self.description}")
 
@@ -99,7 +106,7 @@ class Unquoted(Shape):
                     ProblemKind.UPSTREAM_INCOMPATIBLE, "the Rust tool refuses this value in quotes", "remove the quotes"
                 )
             ]
-        return _SOUND
+        return _NO_PROBLEMS
 
     def json_schema(self) -> dict[str, Any]:
         return self._schema
@@ -119,10 +126,11 @@ class ListOf(Shape):
             return [
                 Problem(ProblemKind.INVALID_VALUE, f"expected {self.description}, found an empty list", "add an item")
             ]
-        problems = _SOUND
+        problems = _NO_PROBLEMS
         check = self.item.problems
         for position, item in enumerate(value):
-            if (found := check(item)) and not _is_full(problems, found):
+            found = check(item)
+            if found and not _is_full(problems, found):
                 problems = _joined(problems, found, position)
         return problems
 
@@ -139,9 +147,10 @@ class MapOf(Shape):
     def problems(self, value: Any) -> Sequence[Problem]:
         if type(value) is not dict:
             return self.mismatch(value, "write `name:` with its value indented below; `{}` is an empty mapping")
-        problems = _SOUND
+        problems = _NO_PROBLEMS
         for name, item in value.items():
-            if (found := self.item.problems(item)) and not _is_full(problems, found):
+            found = self.item.problems(item)
+            if found and not _is_full(problems, found):
                 problems = _joined(problems, found, name)
         return problems
 
@@ -169,14 +178,15 @@ class Record(Shape):
     def problems(self, value: Any) -> Sequence[Problem]:
         if type(value) is not dict or (self._exactly_one and not value):
             return self.mismatch(value, f"write `key: value` lines, starting with `{next(iter(self.fields))}: ...`")
-        problems = _SOUND
+        problems = _NO_PROBLEMS
         for name, item in value.items():
             if type(item) is str and item and name in self._any_text:
                 continue
             check = self._checks.get(name)
-            if check is None and _is_full(problems, _SOUND):
+            if check is None and _is_full(problems, _NO_PROBLEMS):
                 continue
-            if found := check(item) if check else self._unknown(name, value):
+            found = check(item) if check else self._unknown(name, value)
+            if found:
                 problems = _joined(problems, found, name)
         if not value.keys() >= self._required:
             meant = {self.meant_by(name, value) for name in list(value)[:50] if name not in self.fields}
@@ -209,7 +219,7 @@ class Record(Shape):
 
     def _unknown(self, name: str, value: dict[str, Any]) -> Sequence[Problem]:
         if self._tolerant:
-            return _SOUND
+            return _NO_PROBLEMS
         if name[:1].isspace():
             return [
                 Problem(

@@ -123,7 +123,8 @@ class KnowledgeUnit(Unit):
         for path in self.placed:
             if not self.files[path].fields.get("uid") and self.files[path].is_usable:
                 yield path, _NO_UID
-        if others := [path for path in self.files if path not in placed]:
+        others = [path for path in self.files if path not in placed]
+        if others:
             yield from misplaced_in_unit(self.path, others, self.files, self.RECORD_NAMES)
 
 

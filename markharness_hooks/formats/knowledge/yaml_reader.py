@@ -91,7 +91,10 @@ def _build(parser: Any, most_values: int) -> Any:
                 key = intern(value)  # Shared keys make the cache smaller and quicker to load.
                 continue
             if value[:1] in _MAY_NOT_BE_TEXT and not event.style:
-                value = None if value in NULLS else Bare(value) if _NUMBER_OR_BOOLEAN.fullmatch(value) else value
+                if value in NULLS:
+                    value = None
+                elif _NUMBER_OR_BOOLEAN.fullmatch(value):
+                    value = Bare(value)
         elif kind is _MAPPING_END or kind is _LIST_END:
             container = enclosing.pop()
             in_mapping = type(container) is dict
