@@ -154,7 +154,7 @@ class FeatureUnit(KnowledgeUnit):
         first_with_id: dict[str, str] = {}
         for path in paths:
             fields = self.files[path].fields
-            claimed = fields.get(parent_kind, parent_id)
+            claimed = fields.get(parent_kind, parent_id or "")
             if parent_id and claimed != parent_id:
                 message = f"`{parent_kind}` is {quoted(claimed)}, but this file lies in {quoted(parent_id)}"
                 help = f"write `{parent_kind}: {parent_id}`, or move the folder"
