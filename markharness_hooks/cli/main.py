@@ -17,10 +17,10 @@ _PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     try:
-        last_output = recall(words)
+        recalled = recall(words)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    if last_output == "":
+    if recalled.output == "":
         return 0
 
     # Only now, because most hooks have ended above, in less time than these imports take.
@@ -30,11 +30,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = None
     try:
         code = 0
-        if last_output:
-            print_text(last_output)
+        if recalled.output:
+            print_text(recalled.output)
         else:
             arguments = parse_arguments(words)
             arguments.words = words
+            arguments.known_staged = recalled.staged
             code = arguments.run(arguments)
         flush_output()
         return code

@@ -39,7 +39,8 @@ def add_range_options(parser: ArgumentParser) -> None:
 
 
 def workspace_of(arguments: Namespace) -> AbstractContextManager[Workspace]:
-    return open_workspace(arguments.dir, use_cache=not getattr(arguments, "no_cache", False))
+    use_cache = not getattr(arguments, "no_cache", False)
+    return open_workspace(arguments.dir, use_cache=use_cache, known_staged=getattr(arguments, "known_staged", None))
 
 
 def files_of(arguments: Namespace, workspace: Workspace, *, to_read_whole: bool = False) -> Files:

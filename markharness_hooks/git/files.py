@@ -4,15 +4,16 @@ import os
 import stat
 from collections.abc import Callable, Collection
 
-from markharness_hooks.git.program import DIFF_INDEX, DIFF_STAGED, output_of
+from markharness_hooks.git.program import output_of
+from markharness_hooks.git.quick_diffs import DIFF_INDEX, MERGE_CONFLICT, Entries, parse_diff
 from markharness_hooks.git.repository import Repository
-from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, TreeEntry, Trees, changed_entry
+from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, TreeEntry, Trees
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 _LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _UNHASHED = "unhashed"
-_UNMERGED = TreeEntry("unmerged", "")
+_UNMERGED = TreeEntry(*MERGE_CONFLICT)
 
 
 class Files:
@@ -34,7 +35,7 @@ class Files:
     @classmethod
     def staged(cls, repository: Repository) -> "Files":
         head = cls.at(repository, repository.head)
-        changes = _index_changes(repository.run(*DIFF_STAGED, head.tree, "--"))
+        changes = _as_changes(repository.staged_entries())
         return cls(repository, head.trees, head.tree, changes, tip=head.tip)
 
     @classmethod
@@ -47,9 +48,9 @@ class Files:
         list_changed = (*DIFF_INDEX, head.tree, "--")
         answers = repository.attempt_together(list_changed, _LIST_UNTRACKED, meanwhile=lambda: meanwhile(head))
         tracked, untracked = map(output_of, answers)
-        changes = _index_changes(tracked)
+        changes = _as_changes(parse_diff(tracked))
         for path, entry in changes.items():
-            if entry is _UNMERGED:
+            if entry == _UNMERGED:
                 changes[path] = _entry_on_disk(repository, path)
             elif entry and not entry.oid.strip("0"):  # Git gives an edited file an id of zeros.
                 changes[path] = TreeEntry(entry.mode, _UNHASHED)
@@ -105,7 +106,7 @@ class Files:
         unhashed = {}
         for path in paths:
             entry = self._uncommitted[path]
-            if entry is _UNMERGED:
+            if entry == _UNMERGED:
                 raise CannotCheck(
                     f"{quoted(path)} has an unresolved merge conflict", "resolve it, then `git add` the file"
                 )
@@ -133,13 +134,8 @@ def hash_working_files(repository: Repository, paths: list[str], *, store: bool 
     return repository.run("hash-object", *options, "--stdin-paths", stdin=request).decode().split()
 
 
-def _index_changes(output: bytes) -> Changes:
-    changes: Changes = {}
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
-    for header in fields:
-        path = next(fields)
-        changes[path] = _UNMERGED if header.endswith("U") else changed_entry(header)
-    return changes
+def _as_changes(entries: Entries) -> Changes:
+    return {path: TreeEntry(*entry) if entry else None for path, entry in entries.items()}
 
 
 def _entry_on_disk(repository: Repository, path: str) -> TreeEntry | None:

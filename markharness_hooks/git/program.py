@@ -1,6 +1,5 @@
 """Starting `git`, and wording its failures."""
 
-import os
 import subprocess
 
 from markharness_hooks.model.errors import CannotCheck
@@ -10,17 +9,6 @@ FETCH_HELP = (
     "if this is a partial clone, make its remote reachable and run the command again; "
     "otherwise look for damage with `git fsck`"
 )
-DIFF_INDEX = ("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty")
-DIFF_STAGED = (*DIFF_INDEX, "--cached", "--ita-invisible-in-index")
-DIFF_TREES = ("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none")
-_PATHSPEC_VARIABLES = tuple(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
-
-
-def git_environment() -> dict[str, str]:
-    """Ours, changed so that Git reads paths and objects as they are, writes no index, and asks no question."""
-    environment = {name: value for name, value in os.environ.items() if name not in _PATHSPEC_VARIABLES}
-    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_REPLACE_OBJECTS="1", GIT_TERMINAL_PROMPT="0")
-    return environment
 
 
 def start_git(

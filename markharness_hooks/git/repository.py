@@ -8,7 +8,8 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from markharness_hooks.git.objects import ObjectReader
-from markharness_hooks.git.program import failure, finished, git_environment, output_of, run_git, start_git
+from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git
+from markharness_hooks.git.quick_diffs import DIFF_STAGED, Entries, git_environment, parse_diff
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import collapsed, quoted, shell_quoted
 
@@ -49,6 +50,7 @@ class Repository:
         self.head = head[0] if head else None
         self.empty_tree = _EMPTY_TREES[self.object_format]
         self.environment = environment
+        self.known_staged: Entries | None = None  # For a caller that has asked Git already.
         if "GIT_DIR" in environment:
             environment["GIT_WORK_TREE"] = self.top
 
@@ -120,6 +122,12 @@ class Repository:
             processes = [running.enter_context(start_git(list(each), self.top, self.environment)) for each in commands]
             meanwhile()
             return [finished(process) for process in processes]
+
+    def staged_entries(self) -> Entries:
+        """How the index differs from HEAD."""
+        if self.known_staged is not None:
+            return self.known_staged
+        return parse_diff(self.run(*DIFF_STAGED, self.head or self.empty_tree, "--"))
 
     def ask(self, *arguments: str) -> str | None:
         """The output of a command that answers "no" by failing."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from markharness_hooks.git.program import DIFF_TREES, FETCH_HELP
+from markharness_hooks.git.program import FETCH_HELP
+from markharness_hooks.git.quick_diffs import DIFF_TREES
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 

@@ -1,6 +1,7 @@
 """What each commit hook reads. A hook whose inputs are unchanged does not run, so these must never name too little."""
 
 import os
+import re
 
 from markharness_hooks.formats.knowledge.paths import JOURNAL, in_project
 from markharness_hooks.project.snapshot import Snapshot
@@ -35,4 +36,7 @@ def add_for_message(inputs: Inputs, project: Snapshot) -> None:
 
 
 def _tracked_patterns(project: Snapshot) -> list[str]:
-    return [""] if project.config.track else []
+    if project.tracking is None:
+        return []
+    layout = project.tracking.layout
+    return [f"^{re.escape(layout.prefix)}{globs.pattern}" for globs in (layout.documents, layout.tests)]

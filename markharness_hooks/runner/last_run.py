@@ -1,7 +1,7 @@
 """What a commit hook printed last time, which it prints again while none of its inputs has changed.
 
-Most commits touch nothing that a hook reads, and importing the checks is then most of its time.
-So this module imports next to nothing, not even `typing`. It judges nothing either: on any doubt, the checks run.
+Most commits touch nothing that a hook reads, and importing the checks is then most of its time. So this module imports
+next to nothing, not even `typing`. It judges nothing either: on any doubt, the checks run.
 """
 
 import marshal
@@ -10,10 +10,8 @@ import re
 import sys
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
 
-from markharness_hooks.git.program import DIFF_STAGED, DIFF_TREES, git_environment, run_git
-from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.git.quick_diffs import DIFF_STAGED, DIFF_TREES, Entries, RunningDiff, git_environment
 from markharness_hooks.progress import person_is_watching
 from markharness_hooks.store.fingerprint import code_fingerprint
 
@@ -22,12 +20,9 @@ _HOOKS = ("validate", "pins", "trailers")
 # These choose the repository, or the colours.
 _VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "NO_COLOR", "TERM")
 # Git's diff slows down as HEAD moves away from the remembered tree. A full run remembers a newer one.
-_MOST_CHANGED_PATHS = 500
-_LONGEST_MESSAGE_BYTES = 64 * 1024
+_MOST_COMMITTED_PATHS = 500
+_LONGEST_MESSAGE_BYTES = 256 * 1024
 _CHECKSUM_BYTES = 4
-
-# Paths from the top level, each with the mode and id that it has got. None is a deletion.
-Entries = dict[str, tuple[str, str] | None]
 
 
 class Paths:
@@ -37,11 +32,11 @@ class Paths:
         self.listed = set(listed)
         self.patterns = set(patterns)
 
-    def __bool__(self) -> bool:
-        return bool(self.listed or self.patterns)
-
     def __contains__(self, path: str) -> bool:
         return path in self.listed or any(re.search(pattern, path) for pattern in self.patterns)
+
+    def among(self, entries: Entries) -> Entries:
+        return {path: entry for path, entry in entries.items() if path in self}
 
 
 class Inputs:
@@ -56,66 +51,43 @@ class Inputs:
         self.are_all_known = True
 
 
+class Recalled:
+    def __init__(self) -> None:
+        self.output: str | None = None  # If there is one, the exit code is 0.
+        self.staged: Entries | None = None  # What Git said on the way, so that a full run need not ask again.
+
+
 def remember(words: list[str], git_dir: str, inputs: Inputs, tree: str, staged: Entries, output: str) -> None:
     """For a run that exited with 0. `staged` is how the index differed from `tree`, which is HEAD's."""
     location = _location(words)
-    if location is None or not inputs.are_all_known:
-        return
-    if any(path in inputs.not_staged for path in staged) or not _disk_agrees(inputs):
+    if location is None or not inputs.are_all_known or inputs.not_staged.among(staged) or not _disk_agrees(inputs):
         return
     stored_inputs = vars(inputs) | {"read": vars(inputs.read), "not_staged": vars(inputs.not_staged)}
-    data = marshal.dumps((stored_inputs, tree, _only(inputs.read, staged), output))
-    with suppress(OSError):
-        cache_folder = os.path.dirname(location)
+    # The tree and the fingerprint are text, because another version of the code may find this file.
+    data = f"{tree} {code_fingerprint()} ".encode() + marshal.dumps((stored_inputs, inputs.read.among(staged), output))
+    cache_folder = os.path.dirname(location)
+    try:
         if os.path.samefile(os.path.dirname(cache_folder), git_dir):
             os.makedirs(cache_folder, exist_ok=True)
             with open(location, "wb") as file:
                 file.write(_checksum(words, data) + data)
+    except OSError:
+        return
 
 
-def recall(words: list[str]) -> str | None:
-    """The output of this command line, if it is sure to be that of last time. Its exit code is then 0."""
+def recall(words: list[str]) -> Recalled:
+    recalled = Recalled()
     location = _location(words)
     if location is None:
-        return None
+        return recalled
     try:
         with open(location, "rb") as file:
             checksum, data = file.read(_CHECKSUM_BYTES), file.read()
+        if checksum == _checksum(words, data):
+            _compare(data, recalled)
     except OSError:
-        return None
-    if checksum != _checksum(words, data):
-        return None
-    stored_inputs, tree, entries, output = marshal.loads(data)
-    inputs = Inputs()
-    vars(inputs).update(
-        stored_inputs, read=Paths(**stored_inputs["read"]), not_staged=Paths(**stored_inputs["not_staged"])
-    )
-    with suppress(CannotCheck):  # Git cannot be started, which the full run reports.
-        if _disk_agrees(inputs) and _git_agrees(inputs, tree, entries):
-            return str(output)
-    return None
-
-
-def _location(words: list[str]) -> str | None:
-    """Beside the index, because asking Git for its directory would be one more call."""
-    if not words or words[0] not in _HOOKS or person_is_watching():
-        return None
-    git_dir = os.path.dirname(os.environ.get("GIT_INDEX_FILE", ".git/index"))
-    return os.path.join(git_dir, CACHE_FOLDER, f"last-{words[0]}")
-
-
-def _checksum(words: list[str], data: bytes) -> bytes:
-    """Fits only if the file is whole, and was written by this code for this call."""
-    variables = [os.environ.get(name) for name in _VARIABLES]
-    is_committing = bool(os.environ.get("GIT_INDEX_FILE"))
-    call = ascii([code_fingerprint(), words, os.getcwd(), variables, is_committing, sys.stdout.isatty()])
-    return zlib.crc32(data, zlib.crc32(call.encode())).to_bytes(_CHECKSUM_BYTES)
-
-
-def _disk_agrees(inputs: Inputs) -> bool:
-    if any(map(os.path.lexists, inputs.absent_files)):
-        return False
-    return inputs.message_file is None or is_plain_message(inputs.message_file)
+        pass
+    return recalled
 
 
 def is_plain_message(location: str) -> bool:
@@ -133,34 +105,57 @@ def is_plain_message(location: str) -> bool:
     return "\0" not in text and not any(message.trailers or message.uncounted for message in messages)
 
 
-def _git_agrees(inputs: Inputs, tree: str, entries: Entries) -> bool:
-    staged = _diff([*DIFF_STAGED, tree, "--"])
-    if staged is None or _only(inputs.read, staged) != entries:
-        return False
-    if inputs.not_staged:
-        committed = _diff([*DIFF_TREES, tree, "HEAD", "--"], GIT_INDEX_FILE=os.path.join(".git", "no such index"))
-        if committed is None or _only(inputs.not_staged, committed) != _only(inputs.not_staged, staged):
-            return False
-    if inputs.present_objects:
-        request = "".join(f"{oid}\n" for oid in inputs.present_objects).encode()
-        answer = run_git(["cat-file", "--batch-check=%(objectname)"], ".", git_environment(), request)
-        return answer.stdout == request
-    return True
+def _compare(data: bytes, recalled: Recalled) -> None:
+    tree, fingerprint, record = data.split(b" ", 2)
+    environment = git_environment()
+    staging = RunningDiff([*DIFF_STAGED, "HEAD", "--"], environment)
+    no_index = {"GIT_INDEX_FILE": "no such index"}  # Git would load it for nothing.
+    committing = RunningDiff([*DIFF_TREES, tree.decode(), "HEAD", "--"], environment | no_index)
+    if fingerprint.decode() != code_fingerprint():
+        staging.entries(), committing.entries()
+        return
+    stored_inputs, entries, output = marshal.loads(record)
+    inputs = Inputs()
+    vars(inputs).update(stored_inputs)
+    inputs.read, inputs.not_staged = Paths(**stored_inputs["read"]), Paths(**stored_inputs["not_staged"])
+    disk_agrees = _disk_agrees(inputs)
+
+    recalled.staged = staged = staging.entries()
+    committed = committing.entries()
+    if not disk_agrees or staged is None or committed is None or len(committed) > _MOST_COMMITTED_PATHS:
+        return
+    if inputs.read.among(committed | staged) != entries or inputs.not_staged.among(staged):
+        return
+    if _has_objects(inputs.present_objects, environment):
+        recalled.output = output
 
 
-def _diff(arguments: list[str], **variables: str) -> Entries | None:
-    answer = run_git(arguments, ".", git_environment() | variables)
-    fields = os.fsdecode(answer.stdout).split("\0")[:-1]
-    if answer.returncode or len(fields) > 2 * _MOST_CHANGED_PATHS:
+def _location(words: list[str]) -> str | None:
+    """Beside the index, because asking Git for its directory would be one more call."""
+    if not words or words[0] not in _HOOKS or person_is_watching():
         return None
-    entries: Entries = {}
-    for header, path in zip(fields[::2], fields[1::2], strict=True):
-        _, mode, _, oid, status = header.split(" ")
-        if status == "U":  # A merge conflict.
-            return None
-        entries[path] = None if status == "D" else (mode, oid)
-    return entries
+    git_dir = os.path.dirname(os.environ.get("GIT_INDEX_FILE", ".git/index"))
+    return os.path.join(git_dir, CACHE_FOLDER, f"last-{words[0]}")
 
 
-def _only(paths: Paths, entries: Entries) -> Entries:
-    return {path: entry for path, entry in entries.items() if path in paths}
+def _checksum(words: list[str], data: bytes) -> bytes:
+    """Fits only if the file is whole, and was written for this very call."""
+    variables = [os.environ.get(name) for name in _VARIABLES]
+    is_committing = bool(os.environ.get("GIT_INDEX_FILE"))
+    call = ascii([words, os.getcwd(), variables, is_committing, sys.stdout.isatty()])
+    return zlib.crc32(data, zlib.crc32(call.encode())).to_bytes(_CHECKSUM_BYTES)
+
+
+def _disk_agrees(inputs: Inputs) -> bool:
+    if any(map(os.path.lexists, inputs.absent_files)):
+        return False
+    return inputs.message_file is None or is_plain_message(inputs.message_file)
+
+
+def _has_objects(oids: list[str], environment: dict[str, str]) -> bool:
+    if not oids:
+        return True
+    from markharness_hooks.git.program import run_git
+
+    request = "".join(f"{oid}\n" for oid in oids).encode()
+    return run_git(["cat-file", "--batch-check=%(objectname)"], ".", environment, request).stdout == request

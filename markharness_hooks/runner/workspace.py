@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from markharness_hooks.checks import all_rules
 from markharness_hooks.formats.knowledge.paths import MARKER, in_project
 from markharness_hooks.git.files import Files
+from markharness_hooks.git.quick_diffs import Entries
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.discovery import is_project, project_roots
@@ -120,10 +121,14 @@ def open_knowledge(projects: list[Snapshot]) -> None:
 
 
 @contextmanager
-def open_workspace(directory: str | None = None, *, use_cache: bool = True) -> Iterator[Workspace]:
+def open_workspace(
+    directory: str | None = None, *, use_cache: bool = True, known_staged: Entries | None = None
+) -> Iterator[Workspace]:
     workspace = _workspace_at(directory or os.getcwd(), directory is not None, use_cache)
+    workspace.repository.known_staged = known_staged
     try:
-        if directory is None and (outer := _project_around(workspace)):
+        outer = _project_around(workspace) if directory is None else None
+        if outer:
             workspace.close()
             workspace = _workspace_at(outer, True, use_cache)
         yield workspace

@@ -4,11 +4,11 @@ It says where to look. Whatever is reported comes from the units themselves, whi
 """
 
 import hashlib
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, compress, count, pairwise
 from typing import Any, Generic
 
 from markharness_hooks.formats.knowledge.units import File
@@ -20,10 +20,12 @@ from markharness_hooks.model.problems import Problem
 from markharness_hooks.store.cache import Cache, encoded
 from markharness_hooks.store.layout import Layout, U
 from markharness_hooks.store.parallel import parse_in_batches
-from markharness_hooks.store.parsed_files import Reader, parse_blobs, prepare_to_parse
+from markharness_hooks.store.parsed_files import Reader, cost_of, parse_blobs, prepare_to_parse
 
 _Listing = dict[str, TreeEntry]
 _Row = Sequence[list[str]]  # What one unit holds in each column.
+# A hook looks up a few values, and going through a column this often costs as much as a table for it.
+_SEARCHES_BEFORE_A_TABLE = 8
 
 
 class Index(Generic[U]):
@@ -36,7 +38,8 @@ class Index(Generic[U]):
         self._columns = layout.columns
         self.units: dict[str, U | None] = {}  # As far as `load` was asked.
         self._parts: dict[str, list[Any]] = {}
-        self._owners: dict[str, dict[str, list[str]]] = {}
+        self._searches: dict[str, int] = defaultdict(int)
+        self._tables: dict[str, dict[str, list[int]]] = {}
         self.tree: str = cache.get(self._key) or files.repository.empty_tree
 
     def rebuild(self, tree: str) -> None:
@@ -67,14 +70,19 @@ class Index(Generic[U]):
             del values[ends[position] : ends[position + 1]]
         return values
 
-    def owners(self, column: str) -> dict[str, list[str]]:
-        """For each value in a column, the names of the units that hold it."""
-        if column not in self._owners:
-            owners = self._owners[column] = defaultdict(list)
-            for name, row in zip(self.names, self._rows(column), strict=True):
-                for value in row:
-                    owners[value].append(name)
-        return self._owners[column]
+    def units_holding(self, column: str, wanted: set[str]) -> list[str]:
+        """The names of the units that have one of these values in the column, perhaps with repeats."""
+        values = self._part(column)
+        self._searches[column] += 1
+        if self._searches[column] <= _SEARCHES_BEFORE_A_TABLE:
+            positions = list(compress(count(), map(wanted.__contains__, values)))
+        else:
+            table = self._positions_by_value(column)
+            positions = [position for value in wanted for position in table.get(value, ())]
+        if not positions:
+            return []
+        names, ends = self.names, self._part(f"{column} ends")
+        return [names[bisect_right(ends, position) - 1] for position in positions]
 
     def load(self, names: Sequence[str]) -> None:
         versions = self._part("versions")
@@ -91,6 +99,13 @@ class Index(Generic[U]):
                 for path, (mode, oid, fields, problems) in stored[key].items()
             }
             self.units[name] = self.layout.unit(name, files)
+
+    def _positions_by_value(self, column: str) -> dict[str, list[int]]:
+        if column not in self._tables:
+            table = self._tables[column] = defaultdict(list)
+            for position, value in enumerate(self._part(column)):
+                table[value].append(position)
+        return self._tables[column]
 
     def _rows(self, column: str) -> Iterator[list[str]]:
         values = self._part(column)
@@ -114,6 +129,7 @@ class Index(Generic[U]):
             self._cache.put(f"unit {versions[name]}", stored)
             rows_by_version[versions[name]] = row
         self.tree = tree
+        self._tables = {}
         self._parts = {"names": list(versions), "versions": list(versions.values())}
         for number, column in enumerate(self._columns):
             cells = [rows_by_version[version][number] for version in versions.values()]
@@ -138,7 +154,7 @@ class Index(Generic[U]):
         blobs = list(_blobs_to_parse(self.layout, jobs).values())
         objects = self._files.repository.objects
         prepare_to_parse(objects, blobs)
-        return parse_in_batches(partial(_parse_units, objects, self.layout), jobs, len(blobs))
+        return parse_in_batches(partial(_parse_units, objects, self.layout), jobs, cost_of(blobs))
 
 
 def _blobs_to_parse(layout: Layout[U], jobs: Sequence[tuple[str, _Listing]]) -> dict[str, tuple[Reader, str]]:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from markharness_hooks.progress import progress
 
+# Counted in YAML records. `Reader.cost` says how many of them another file is worth.
 PARALLEL_FROM_FILES = 1500
 _FILES_PER_BATCH = 250
 _MOST_WORKERS = 8
@@ -16,16 +17,15 @@ Result = TypeVar("Result")
 _work: Callable[[Sequence[object]], object]
 
 
-def parse_in_batches(
-    work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job], file_count: int
-) -> list[Result]:
+def parse_in_batches(work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job], cost: int) -> list[Result]:
     """`work` turns a batch of jobs into one result each. It must be picklable."""
-    size = max(1, len(jobs) * _FILES_PER_BATCH // max(1, file_count))
+    size = max(1, len(jobs) * _FILES_PER_BATCH // max(1, cost))
     batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    workers = min(_cores(), _MOST_WORKERS) if file_count >= PARALLEL_FROM_FILES else 1
+    workers = min(_cores(), _MOST_WORKERS, len(batches))
+    parsed = _on_workers(work, batches, workers) if workers > 1 and cost >= PARALLEL_FROM_FILES else map(work, batches)
     results: list[Result] = []
-    with progress("Reading knowledge", len(jobs)) as advance:
-        for batch in _on_workers(work, batches, workers) if workers > 1 else map(work, batches):
+    with progress("Reading files", len(jobs)) as advance:
+        for batch in parsed:
             results += batch
             advance(len(batch))
     return results
@@ -72,7 +72,8 @@ def _start_worker(pickled_work: bytes) -> None:
 def _end_with_parent() -> None:
     import multiprocessing
 
-    if parent := multiprocessing.parent_process():
+    parent = multiprocessing.parent_process()
+    if parent:
         parent.join()
         os._exit(1)
 

@@ -26,6 +26,7 @@ class Reader(NamedTuple):
     function: str
     arguments: tuple[str | None, ...]
     most_bytes: int  # For a larger file the function gets None.
+    cost: int = 1  # How many YAML records can be parsed in the time of one usual file.
 
 
 Wanted = tuple[Reader | None, TreeEntry]
@@ -47,7 +48,7 @@ class ParsedFiles:
             self._parsed[unknown.pop(key)] = fields, [Problem(*problem) for problem in problems]
         jobs = list(unknown.values())
         prepare_to_parse(self._objects, jobs)
-        results = parse_in_batches(partial(parse_blobs, self._objects), jobs, len(jobs))
+        results = parse_in_batches(partial(parse_blobs, self._objects), jobs, cost_of(jobs))
         for (reader, oid), parsed in zip(jobs, results, strict=True):
             self._parsed[reader, oid] = parsed
             # A working file may differ from its blob through a filter, or be saved again while we run.
@@ -59,6 +60,10 @@ class ParsedFiles:
         if reader and entry.is_file:
             return File(*entry, *self._parsed[reader, entry.oid])
         return File(*entry, {}, [])
+
+
+def cost_of(blobs: Iterable[_Blob]) -> int:
+    return sum(reader.cost for reader, _ in blobs)
 
 
 def prepare_to_parse(objects: ObjectReader, blobs: Sequence[_Blob]) -> None:

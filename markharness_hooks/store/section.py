@@ -101,10 +101,12 @@ class Section(Generic[U]):
 
     def units_that_may_hold(self, column: str, values: Iterable[str]) -> list[U]:
         """At least the units with one of these values in the column; perhaps some that have it in another snapshot."""
-        indexed, logged = self._index.owners(column), self._log.owners(column, self._log_length)
-        names: list[str] = []
-        for value in values:
-            names += indexed.get(value, ())
+        wanted = set(values)
+        if not wanted:
+            return []
+        names = self._index.units_holding(column, wanted)
+        logged = self._log.owners(column, self._log_length)
+        for value in wanted:
             names += logged.get(value, ())
         return self._named(names)
 

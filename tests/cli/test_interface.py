@@ -107,7 +107,7 @@ class TestOnATerminal:
             "from markharness_hooks.cli.main import main; main(['validate'])"
         )
         output = on_a_terminal(shop, "python", "-c", script, env={variable: "1"} if variable else {}).out
-        assert ("Reading knowledge" in output) == (not variable)
+        assert ("Reading files" in output) == (not variable)
 
 
 @pytest.mark.skipif(os.name != "posix" or not shutil.which("bash"), reason="needs bash")

@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 
 from markharness_hooks.cli import parser
+from tests.support.in_process import quickened
 from tests.support.shop import A, R, change_case, trailer
 
 IN_A_HOOK = {"GIT_INDEX_FILE": ".git/index"}
@@ -17,14 +18,17 @@ def run_hooks(repo, env=IN_A_HOOK):
     """Holds each hook to its run without a cache. Returns the names of those that ran no check."""
     repo.git("add", "--all")
     message = repo.read(".git/message")
+    is_first = not repo.file(".git/markharness-hooks").exists()
     repeated = set()
     for name, command in HOOKS.items():
         with mock.patch.object(parser, "parse_arguments", wraps=parser.parse_arguments) as parse:
             result = repo.run(*command, env=env)
         if not parse.called:
             repeated.add(name)
-            assert result == repo.run(*command, "--no-cache", env=env)
         repo.write(".git/message", message)
+        if not is_first:
+            assert result == repo.run(*command, "--no-cache", env=env)
+            repo.write(".git/message", message)
     return repeated
 
 
@@ -79,6 +83,30 @@ def test_random_changes_commits_and_resets_never_repeat_a_wrong_output(warm, see
         step(warm)
         repeated |= run_hooks(warm)
     assert repeated
+
+
+@pytest.mark.parametrize("folder", ["", "sub/"])
+def test_tracked_files_are_inputs(repo, folder):
+    repo = quickened(repo)
+    repo.write(f"{folder}.markharness/config.toml", "")
+    repo.write(
+        f"{folder}.markharness/hooks.yml", 'track:\n  requirements: [docs]\n  tests: ["**/test_*", "!data/**"]\n'
+    )
+    repo.write(f"{folder}docs/spec.md", "## REQ-1 Pay\n\nA shopper can pay.\n")
+    repo.write(f"{folder}test_pay.py", "def test_pay():  # REQ-1\n    assert pay()\n")
+    repo.commit()
+    repo.write(".git/message", "Edit\n")
+    run_hooks(repo)
+    for path, left_alone in {
+        "src/pay.py": set(HOOKS),
+        "data/test_input.txt": set(HOOKS),
+        "test_pay.py": {"pins"},
+        "src/test_new.py": {"pins"},
+        "docs/empty.md": {"pins"},
+    }.items():
+        append(repo, folder + path, "pass\n")
+        assert run_hooks(repo) == left_alone, path
+        repo.commit()
 
 
 def test_the_commit_after_an_edit_runs_no_check(warm):
@@ -149,4 +177,4 @@ def test_a_repeated_hook_imports_no_check(shop):
     imports = shop.run("validate", env=IN_A_HOOK | {"PYTHONPROFILEIMPORTTIME": "1"}).err
     imported = {line.split()[-1] for line in imports.splitlines()}
     assert "markharness_hooks.runner.last_run" in imported
-    assert imported.isdisjoint({"argparse", "typing", "sqlite3", "markharness_hooks.checks"})
+    assert imported.isdisjoint({"argparse", "subprocess", "typing", "sqlite3", "markharness_hooks.checks"})

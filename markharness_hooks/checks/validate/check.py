@@ -35,22 +35,31 @@ def check(project: Snapshot) -> list[Finding]:
 
 def _read_marker(project: Snapshot) -> tuple[bool, list[FileProblem]]:
     """Whether `config.toml` sets UID mode, and what is wrong with it."""
-    import tomllib
-
     path = in_project(project.root, MARKER)
     entry = project.files.entry(path)
     if entry is None:
         return False, []
     [data] = project.files.repository.objects.read_each([entry.oid], limits.CONFIG_BYTES)
+    # Cached to spare the import of `tomllib`.
+    requires_uids, cause = project.library.cache.remembered(f"marker {data!r}", lambda: _parse_marker(data))
+    if cause is None:
+        return requires_uids, []
+    help = "fix it; `schema_version = 1` alone is enough"
+    return False, [FileProblem(path, None, Problem(rules.INVALID_VALUE.id, f"not valid TOML: {cause}", help))]
+
+
+def _parse_marker(data: bytes | None) -> tuple[bool, str | None]:
+    import tomllib
+
+    if data is None:
+        return False, f"it is larger than {limits.CONFIG_BYTES // 1024} KiB"
     try:
-        if data is None:
-            raise ValueError(f"it is larger than {limits.CONFIG_BYTES // 1024} KiB")
         identity = tomllib.loads(data.decode("utf-8-sig")).get("identity")
+    except UnicodeError:
+        return False, "it is not UTF-8"
     except (ValueError, RecursionError) as error:
-        cause = "it is not UTF-8" if isinstance(error, UnicodeError) else shortened(str(error), 120)
-        help = "fix it; `schema_version = 1` alone is enough"
-        return False, [FileProblem(path, None, Problem(rules.INVALID_VALUE.id, f"not valid TOML: {cause}", help))]
-    return isinstance(identity, dict) and identity.get("mode") == "uid", []
+        return False, shortened(str(error), 120)
+    return isinstance(identity, dict) and identity.get("mode") == "uid", None
 
 
 def _interrupted_write(project: Snapshot) -> Iterator[Finding]:

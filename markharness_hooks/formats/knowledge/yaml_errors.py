@@ -6,10 +6,11 @@ import re
 from markharness_hooks import limits
 from markharness_hooks.model.problems import ProblemKind, Unreadable
 
-_CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
-_LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
-_LOOKALIKE_AFTER_KEY = re.compile("[ -]*[a-z_]+(?:：|:[\xa0\u3000])")
+# Compiled only when a file turns out to be wrong.
+_CONFLICT_MARKER = rb"(?m)^(?:<{7}|>{7})(?: |\r?$)"
+_LINE_BREAK = "\r\n|[\n\r\x85\u2028\u2029]"
+_CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
+_LOOKALIKE_AFTER_KEY = "[ -]*[a-z_]+(?:：|:[\xa0\u3000])"
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 _QUOTE_IT = "if this is text, put it in double quotes"
 _ADVICE = {
@@ -43,7 +44,9 @@ def checked_text(data: bytes) -> bytes:
             raise Unreadable(
                 ProblemKind.FILE_ENCODING, message, _SAVE_AS_UTF8, *_end_of(data[: error.start].decode())
             ) from None
-    if (b"<<<<<<<" in data or b">>>>>>>" in data) and (marker := _CONFLICT_MARKER.search(data)):
+    may_have_marker = b"<<<<<<<" in data or b">>>>>>>" in data
+    marker = re.search(_CONFLICT_MARKER, data) if may_have_marker else None
+    if marker:
         raise Unreadable(
             ProblemKind.CONFLICT_MARKER,
             "the file holds a merge conflict marker",
@@ -55,12 +58,13 @@ def checked_text(data: bytes) -> bytes:
 
 def lines_of(data: bytes) -> list[str]:
     """Split as libyaml counts lines."""
-    return _LINE_BREAK.split(data.decode("utf-8-sig", "replace"))
+    return re.split(_LINE_BREAK, data.decode("utf-8-sig", "replace"))
 
 
 def explained(error: Exception, data: bytes) -> Unreadable:
     text = data.decode()
-    if control := _CONTROL.search(text):
+    control = re.search(_CONTROL, text)
+    if control:
         return Unreadable(
             ProblemKind.YAML_SYNTAX,
             f"the control character U+{ord(control[0]):04X} is not allowed in YAML",
@@ -87,7 +91,8 @@ def explained(error: Exception, data: bytes) -> Unreadable:
             ProblemKind.YAML_SYNTAX, "this line is a Markdown code fence", "remove it, and its partner", line + 1
         )
     for number in (line, line - 1):
-        if lookalike := _LOOKALIKE_AFTER_KEY.match(lines[number]):
+        lookalike = re.match(_LOOKALIKE_AFTER_KEY, lines[number])
+        if lookalike:
             message = "a key must be followed by an ASCII colon and a plain space"
             return Unreadable(
                 ProblemKind.YAML_SYNTAX, message, "type the `: ` again", number % len(lines) + 1, lookalike.end()
@@ -103,5 +108,5 @@ def too_deep(line: int, column: int) -> Unreadable:
 
 
 def _end_of(text: str) -> tuple[int, int]:
-    lines = _LINE_BREAK.split(text)
+    lines = re.split(_LINE_BREAK, text)
     return len(lines), len(lines[-1]) + 1

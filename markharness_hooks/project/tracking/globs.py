@@ -17,6 +17,11 @@ class Globs:
         """`path` runs from the project's root. An exclusion wins wherever it stands in the list."""
         return self._included.fullmatch(path) is not None and self._excluded.fullmatch(path) is None
 
+    @property
+    def pattern(self) -> str:
+        """`match` as a regular expression, which runs to the end of the path."""
+        return rf"(?s:(?!(?:{self._excluded.pattern})\Z)(?:{self._included.pattern})\Z)"
+
     def unmatched(self, paths: Sequence[str]) -> list[str]:
         """The including globs that select none of these paths."""
         unmatched = []

@@ -13,6 +13,9 @@ from markharness_hooks.project.tracking.globs import Globs
 from markharness_hooks.store.layout import Layout
 from markharness_hooks.store.parsed_files import Reader
 
+_SCAN_COST = 3
+_PARSE_COST = 60
+
 
 class TrackedLayout(Layout[TrackedUnit]):
     columns = ("problems", *TrackedUnit.COLUMNS)
@@ -39,14 +42,16 @@ class TrackedLayout(Layout[TrackedUnit]):
         name = path.removeprefix(self._prefix)
         if self.documents.match(name) and (format_of(name) or not self.tests.match(name)):
             return document_reader(path, self.key_pattern)
-        return Reader("tracked_files", "scan_mentions", (self.key_pattern,), limits.SOURCE_BYTES)
+        return Reader("tracked_files", "scan_mentions", (self.key_pattern,), limits.SOURCE_BYTES, _SCAN_COST)
 
     def test_reader(self, path: str) -> Reader:
-        return Reader("tracked_files", "read_test_cases", (path, self.key_pattern), limits.SOURCE_BYTES)
+        return Reader("tracked_files", "read_test_cases", (path, self.key_pattern), limits.SOURCE_BYTES, _PARSE_COST)
 
     def unit(self, name: str, files: dict[str, File]) -> TrackedUnit:
         return TrackedUnit(self.folder, self._prefix + name, files)
 
 
 def document_reader(path: str, key_pattern: str | None) -> Reader:
-    return Reader("tracked_files", "read_requirements", (format_of(path), key_pattern), limits.SOURCE_BYTES)
+    return Reader(
+        "tracked_files", "read_requirements", (format_of(path), key_pattern), limits.SOURCE_BYTES, _PARSE_COST
+    )
