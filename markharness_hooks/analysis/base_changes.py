@@ -4,7 +4,7 @@ The merge will then hold two texts that nobody compared.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.changes import Comparison
@@ -18,7 +18,7 @@ _Thing = TypeVar("_Thing", Requirement, Case)
 class BaseChange(NamedTuple):
     requirement: Requirement  # As it is at head.
     case: Case  # As it is at head, unless the base added it.
-    what: str  # "requirement", "case" or "new_case".
+    what: Literal["requirement", "case", "new_case"]
 
 
 def base_changes(alignment: Alignment, on_base: Comparison) -> Iterator[BaseChange]:

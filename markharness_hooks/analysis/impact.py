@@ -42,7 +42,7 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> payload.Imp
         "rule_version": RULE_VERSION,
         "base_commit": span.base,
         "head_commit": span.head if span.head and not span.ends_uncommitted else WORKTREE,
-        "requirements": requirement_entries(assessment, cross_references=not brief, review_aids=not is_crowded),
+        "requirements": requirement_entries(assessment, cross_references=not brief, with_aids=not is_crowded),
         "stale_pins": [_pin(pin, alignment) for pin in pins if pin.is_stale],
         "rejected_trailers": [
             _refused(each.commit.id, each.trailer.text, each.rejection.reason, each.rejection.help)
@@ -62,6 +62,12 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> payload.Imp
         "affected_cases": [] if brief else _affected_cases(alignment),
         "changed_cases": _changed_cases(alignment),
         **_structure(assessment.structure),
+        **_tracking(assessment.structure),
+        "base_changes": [
+            {"requirement_id": each.requirement.id, "case_id": each.case.id, "changed": each.what}
+            for each in assessment.base_changes
+        ],
+        "removed_bindings": [case_name(each.case) for each in assessment.structure.weakened_bindings],
         "dangling_links": sorted(project.knowledge.dangling_links()),
         "removed_projects": [root or "." for root in assessment.removed_projects],
         "missing_sources": [_pin(pin, alignment) for pin in pins if pin.state is PinState.MISSING_SOURCE],
@@ -71,7 +77,7 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> payload.Imp
             if each.voided_by
         ],
         "other_confirmations": [
-            _accepted(each) for each in ledger.confirmations if not each.voided_by and paired.isdisjoint(each.pair_keys)
+            _accepted(each) for each in ledger.confirmations if not each.voided_by and each.pair_key not in paired
         ],
         "uncounted_trailers": [
             _refused(commit.id, line.text, line.reason, line.help) for commit, line in ledger.uncounted
@@ -139,6 +145,22 @@ def _structure(structure: Structure) -> payload.StructureFields:
     }
 
 
+def _tracking(structure: Structure) -> payload.TrackingFields:
+    return {
+        "automation": [
+            {**case_name(each.case), "test": each.test.id, "state": each.state.value} for each in structure.automation
+        ],
+        "stale_mentions": [
+            {"requirement_id": each.requirement.id, "tests": [test.id for test in each.tests]}
+            for each in structure.stale_mentions
+        ],
+        "ambiguous_mentions": [
+            {"requirement_id": each.requirement.id, "tests": [test.id for test in each.tests]}
+            for each in structure.ambiguous_mentions
+        ],
+    }
+
+
 def _feature(changed: ChangedFeature) -> payload.ChangedFeature:
     feature = changed.feature
     entry = payload.ChangedFeature(feature_id=feature.id, feature_uid=feature.uid, path=feature.path, change="modified")
@@ -165,6 +187,7 @@ def _pin(pin: Pin, alignment: Alignment) -> payload.PinEntry:
         "path": pin.requirement.path,
         "moved_to": pin.moved_to.path if pin.moved_to else None,
         "text_changed": {PinState.STALE: True, PinState.BEHIND: False}.get(pin.state),
+        "deleted": pin.requirement.is_deleted,
         "source_touched": any(pin.source.path in comparison.paths for comparison in alignment.comparisons),
     }
 

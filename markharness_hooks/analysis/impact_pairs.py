@@ -2,14 +2,12 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
 
 from markharness_hooks import limits
 from markharness_hooks.analysis.alignment import Pair, Side, State
 from markharness_hooks.analysis.assessment import Assessment
 from markharness_hooks.analysis.confirmations import Confirmation
-from markharness_hooks.analysis.leftovers import LeftoverFinder
-from markharness_hooks.analysis.seals import suggested_line
+from markharness_hooks.analysis.review_aids import ReviewAids, review_aids
 from markharness_hooks.analysis.wording import ignorable_fields, requirement_differences, unchanged_wording
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.common import CaseName, RequirementName
@@ -20,8 +18,8 @@ from markharness_hooks.project.snapshot import Snapshot
 _ULID_DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
-def requirement_entries(assessment: Assessment, cross_references: bool, review_aids: bool) -> list[ImpactRequirement]:
-    """`cross_references` are features and case UIDs. `review_aids` are the trailers, unchanged texts and leftovers."""
+def requirement_entries(assessment: Assessment, cross_references: bool, with_aids: bool) -> list[ImpactRequirement]:
+    """`cross_references` are features and case UIDs. The aids are trailers, unchanged texts and leftovers."""
     alignment = assessment.alignment
     project = alignment.project
     requirements = [*alignment.changed_requirements, *(pair.requirement for pair in alignment.pairs)]
@@ -32,21 +30,24 @@ def requirement_entries(assessment: Assessment, cross_references: bool, review_a
     features = project.features_of(requirements) if cross_references else {}
 
     pairs: dict[str, list[ImpactPair]] = defaultdict(list)
-    finder = LeftoverFinder(project)
+    aids = review_aids(alignment)
     for pair in alignment.pairs:
         entry = _pair(pair, cross_references)
-        if review_aids and pair.state is not State.CONFIRMED:
-            _add_review_aids(entry, pair, project, finder)
+        if with_aids and pair.state is not State.CONFIRMED:
+            _add_review_aids(entry, pair, aids)
         if pair.case.identity is None:
             entry["suggested_uid"] = _unused_uid(assessment, pair.case.path)
         pairs[pair.requirement.address].append(entry)
 
+    refined_by = {each.requirement.address: each.refined_by for each in assessment.structure.refinements}
     entries = []
     for requirement in requirements:
         change = alignment.requirement_change(requirement)
         cases = sorted(pairs[requirement.address], key=lambda case: "leftovers" not in case)
         feature_ids = [feature.id for feature in features.get(requirement.address, ())]
         entries.append(_requirement(project, requirement, change, feature_ids, cases))
+        if requirement.address in refined_by:
+            entries[-1]["refined_by"] = refined_by[requirement.address]
         if requirement.identity is None:
             entries[-1]["suggested_uid"] = _unused_uid(assessment, requirement.path)
     return entries
@@ -102,7 +103,7 @@ def _requirement(
     if change and change.text_from:
         entry["text_from"] = change.text_from.id
     if any("text" in case for case in cases):
-        entry["text"] = _shown(unchanged_wording(project, requirement, change))
+        entry["text"] = _shown(list(unchanged_wording(project, requirement, change)))
         fields = ignorable_fields(requirement, change) if change else []
         if fields:
             entry["ignorable_fields"] = fields
@@ -137,11 +138,13 @@ def _pair(pair: Pair, with_uid: bool) -> ImpactPair:
     return entry
 
 
-def _add_review_aids(entry: ImpactPair, pair: Pair, project: Snapshot, finder: LeftoverFinder) -> None:
-    entry["trailer"] = suggested_line(project, pair.requirement, pair.case)
-    lines = [line.text if line.kind == "code" else f"{line.kind}: {line.text}" for line in pair.case.lines]
-    entry["text"] = _shown(lines)
-    leftovers = finder.of(pair)
+def _add_review_aids(entry: ImpactPair, pair: Pair, aids: ReviewAids) -> None:
+    entry["trailer"] = aids.trailer(pair)
+    if pair.case.is_tracked:
+        entry["text"] = _shown([line.text for line in pair.case.lines])
+    else:
+        entry["text"] = _shown([f"{line.kind}: {line.text}" for line in pair.case.lines])
+    leftovers = aids.leftovers(pair)
     if leftovers:
         entry["leftovers"] = [
             {"value": each.value, "side": each.side, "text": each.text, "path": each.path, "line": each.line}
@@ -155,12 +158,13 @@ def _unused_uid(assessment: Assessment, path: str) -> str:
     return "01" + "".join(_ULID_DIGITS[byte % len(_ULID_DIGITS)] for byte in digest[:24])
 
 
-def _shown(lines: Iterable[str]) -> ShownText:
+def _shown(lines: list[str]) -> ShownText:
+    if len("\n".join(lines)) <= limits.SHOWN_TEXT_CHARACTERS:
+        return {"lines": lines, "cut": False}
     kept: list[str] = []
     room = limits.SHOWN_TEXT_CHARACTERS
     for line in lines:
-        if len(line) > room:
-            return {"lines": [*kept, line[:room]], "cut": True}
-        kept.append(line)
-        room = max(0, room - len(line) - 1)
-    return {"lines": kept, "cut": False}
+        if room > 0:
+            kept.append(line[:room])
+        room -= len(line) + 1
+    return {"lines": kept, "cut": True}

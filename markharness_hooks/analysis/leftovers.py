@@ -25,7 +25,6 @@ _LIST_NUMBER = re.compile(r"(?m)^\s*\d+[.)]\s")
 _LONGEST_VALUE = 80
 _MOST_VALUES = 50
 _MOST_PER_PAIR = 3
-_MOST_LOCATED = 200
 _EXCERPT_MARGIN = 45
 
 
@@ -47,7 +46,6 @@ class LeftoverFinder:
     def __init__(self, project: Snapshot) -> None:
         self._project = project
         self._removed: dict[str, list[str]] = {}
-        self._located = 0
 
     def of(self, pair: Pair) -> list[Leftover]:
         requirement, case = pair.requirement, pair.case
@@ -96,9 +94,6 @@ class LeftoverFinder:
 
     def _locate(self, value: str, text: str, paths: Sequence[str], first_line: int) -> tuple[str, int | None]:
         """Parsed text keeps no line numbers, so the file is searched for the line that is most like it."""
-        self._located += 1
-        if self._located > _MOST_LOCATED:
-            return paths[0], None
         words = set(text.split())
         best_score, best_path, best_line = -1, paths[0], None
         for path in paths:
@@ -147,7 +142,7 @@ def _mentions(values: Iterable[str], texts: Sequence[str]) -> Iterator[tuple[str
     reported = set()
     for value in values:
         for number, line in lines:
-            if position_of(value, _LIST_NUMBER.sub("", line)):
+            if position_of(value, line) and position_of(value, _LIST_NUMBER.sub("", line)):
                 if line not in reported:
                     yield value, number, line
                 reported.add(line)
@@ -159,6 +154,8 @@ def position_of(value: str, text: str) -> range | None:
     matches: Iterator[re.Match[str]]
     if _NUMBER.fullmatch(value):
         digits = _digits(value)
+        if digits not in _digits(text):
+            return None
         matches = (found for found in _NUMBER.finditer(text) if _digits(found[0]) == digits)
     elif value in text:
         matches = re.finditer(rf"(?<![A-Za-z\d_]){re.escape(value)}(?![A-Za-z\d_])", text)

@@ -105,6 +105,8 @@ def compared_steps(case: Case, change: Side[Case] | None) -> list[ComparedStep]:
 def step_differences(case: Case, change: Side[Case]) -> list[StepDifference]:
     """The steps, results or lines of code that were removed or added, in order, shortened for a report."""
     before, after = change.before.lines if change.before else [], case.lines
+    if case.is_tracked:  # A scenario's lines say for themselves what they are.
+        before, after = ([line._replace(kind="code") for line in lines] for lines in (before, after))
     differences = []
     for run in _differing_lines(before, after):
         removed: list[StepDifference] = []

@@ -9,13 +9,27 @@ from markharness_hooks.model.verdict import Verdict
 
 # JSON allows these raw, but a terminal would act on them, and UTF-8 cannot hold a lone surrogate.
 _STILL_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_INDENTED_NATIVELY_FROM = 200_000
 
 
 def render_json(value: object, *, indent: int | None = 2) -> str:
+    text = _dumped(value, None)
+    may_hold_half_a_surrogate_pair = "\\ud" in text  # msgspec refuses those.
+    if indent and len(text) > _INDENTED_NATIVELY_FROM and not may_hold_half_a_surrogate_pair:
+        # `json` indents in pure Python, which takes longer than making a large report.
+        import msgspec
+
+        text = msgspec.json.format(text, indent=indent)
+    elif indent:
+        text = _dumped(value, indent)
+    return text + "\n"
+
+
+def _dumped(value: object, indent: int | None) -> str:
     text = json.dumps(value, indent=indent, ensure_ascii=False, check_circular=False)
     if not text.isascii() or "\x7f" in text:
         text = _STILL_TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-    return text + "\n"
+    return text
 
 
 def findings_record(verdict: Verdict) -> FindingsReport:

@@ -12,6 +12,7 @@ from markharness_hooks import limits
 
 _LOOP_FILTER = "_within_time"
 _LARGEST_POWER_BITS = 10_000
+_ROWS_PER_SECOND = 500
 
 
 class OverLimit(Exception):
@@ -25,9 +26,14 @@ class LimitedEnvironment(ImmutableSandboxedEnvironment):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._deadline = process_time() + limits.TEMPLATE_SECONDS
+        self._start = process_time()
+        self._seconds: float = limits.TEMPLATE_SECONDS
         self.filters[_LOOP_FILTER] = self._within_time
         self.concat = _joined  # type: ignore[method-assign]
+
+    def allow_for(self, row_count: int) -> None:
+        """A very large report takes its time with any template."""
+        self._seconds = limits.TEMPLATE_SECONDS + row_count // _ROWS_PER_SECOND
 
     def compile(self, source: Any, name: str | None = None, filename: str | None = None) -> Any:  # type: ignore[override]
         tree = self.parse(source, name, filename)
@@ -55,8 +61,8 @@ class LimitedEnvironment(ImmutableSandboxedEnvironment):
             yield item
 
     def _check_time(self) -> None:
-        if process_time() > self._deadline:
-            raise OverLimit(f"runs for more than {limits.TEMPLATE_SECONDS} seconds")
+        if process_time() - self._start > self._seconds:
+            raise OverLimit(f"runs for more than {self._seconds} seconds")
 
 
 def _joined(pieces: Iterable[str]) -> str:

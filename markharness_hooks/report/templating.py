@@ -1,10 +1,9 @@
-"""Renders the sandboxed Jinja templates in `templates/`, or a project's own that extends one of them."""
+"""Renders the Jinja templates in `templates/`, or in a sandbox a project's own that extends one of them."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from jinja2 import ChoiceLoader, DictLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined, TemplateSyntaxError
 
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.paths import from_root
@@ -44,6 +43,14 @@ def project_template(project: Snapshot, stored_path: str | None) -> ProjectTempl
         raise CannotCheck(f"the template {quoted(stored_path)} is not UTF-8", "save it as UTF-8") from error
 
 
+class _BuiltInEnvironment(Environment):
+    def getattr(self, holder: Any, name: str) -> Any:
+        """Jinja tries attributes before keys, and an exception for each field takes most of a large report's time."""
+        if type(holder) is dict and name in holder:
+            return holder[name]
+        return super().getattr(holder, name)
+
+
 class Renderer:
     """Compiles a template once, however often it is rendered. All renderings share one time limit."""
 
@@ -52,7 +59,7 @@ class Renderer:
         self._name = name
         self._override = override
         own_templates = {_OVERRIDE: override.text} if override else {}
-        environment_class = LimitedEnvironment if override else ImmutableSandboxedEnvironment
+        environment_class = LimitedEnvironment if override else _BuiltInEnvironment
         self._environment = environment_class(
             loader=ChoiceLoader([DictLoader(own_templates), PackageLoader(__package__)]),
             autoescape=".html" in name,
@@ -67,6 +74,8 @@ class Renderer:
         if self._override is None:
             return self._environment.get_template(self._name).render(context)
         template = f"the template {quoted(self._override.path)}"
+        if isinstance(self._environment, LimitedEnvironment):
+            self._environment.allow_for(sum(len(value) for value in context.values() if isinstance(value, list)))
         try:
             return self._environment.get_template(_OVERRIDE).render(context)
         except OverLimit as error:

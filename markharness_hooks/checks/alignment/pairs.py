@@ -5,16 +5,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Alignment, Concern, Pair
-from markharness_hooks.analysis.leftovers import Leftover, LeftoverFinder
-from markharness_hooks.analysis.seals import suggested_line, why_unconfirmable
+from markharness_hooks.analysis.leftovers import Leftover
+from markharness_hooks.analysis.review_aids import ReviewAids, review_aids
+from markharness_hooks.analysis.seals import why_unconfirmable
 from markharness_hooks.analysis.wording import ignorable_fields
-from markharness_hooks.checks import rules_of
 from markharness_hooks.checks.alignment import rules
 from markharness_hooks.model.cases import Case
-from markharness_hooks.model.findings import Finding, Group, Place
+from markharness_hooks.model.findings import Finding, Group
 from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.places import Places
-from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import abbreviated, counted, listed, printable, quoted, shortened
 
 _REPORTED_ONE_BY_ONE = (Concern.UNCONFIRMED, Concern.NEW_CASE, Concern.BOTH_CHANGED)
@@ -31,16 +31,11 @@ class _Wording(NamedTuple):
 
 def pair_findings(alignment: Alignment, places: Places) -> list[Finding]:
     """Those with a leftover value come first."""
-    finder = LeftoverFinder(alignment.project)
-    findings = []
-    reported = (pair for pair in alignment.pairs if pair.concern in _REPORTED_ONE_BY_ONE)
-    for _, members in groupby(reported, lambda pair: pair.requirement.address):
-        pairs = list(members)
-        advice = _ignore_fields_advice(pairs[0])
-        for pair in pairs:
-            if pair.severity:
-                finding = _open_pair(pair, advice, alignment.project, places).always(pair.severity)
-                findings.append(finding._replace(hints=tuple(map(_hint, finder.of(pair)))))
+    aids = review_aids(alignment)
+    findings: list[Finding] = []
+    reported = (pair for pair in alignment.pairs if pair.concern in _REPORTED_ONE_BY_ONE and pair.severity)
+    for _, pairs in groupby(reported, lambda pair: pair.requirement.address):
+        findings += _findings_of_one_requirement(list(pairs), aids, places)
     return sorted(findings, key=lambda finding: not finding.hints)
 
 
@@ -56,24 +51,39 @@ def minor_pair_findings(alignment: Alignment) -> Iterator[Finding]:
         yield Finding.of(rules.CASE_ONLY, message, help)
 
 
-def _open_pair(pair: Pair, advice: str, project: Snapshot, places: Places) -> Finding:
-    wording = _describe(pair)
-    place = _changed_place(pair, places)
-    void = ""
-    if pair.last_void:
-        void = f"; the review in {abbreviated(pair.last_void.commit.id)} is void: {pair.last_void.void_reason}"
-    rule = rules_of("alignment")[str(pair.concern)]
-    obstacle = why_unconfirmable(pair.requirement, pair.case)
-    if obstacle:
-        help = f"no trailer can confirm the pair while {obstacle.cause}: {obstacle.remedy}"
-        return Finding.of(rule, wording.message + void, help, place)
-    line = suggested_line(project, pair.requirement, pair.case)
-    finding = Finding.of(rule, wording.message + void, advice + wording.help, place, [line] if line else [])
-    return finding._replace(group=Group(wording.heading, advice + wording.group_help, _item(pair.case) + void))
+def _findings_of_one_requirement(pairs: list[Pair], aids: ReviewAids, places: Places) -> Iterator[Finding]:
+    requirement, change = pairs[0].requirement, pairs[0].requirement_change
+    name = _name_of(requirement)
+    advice = _ignore_fields_advice(pairs[0])
+    place = places.of_requirement(requirement, change.before) if change else None
+    for pair in pairs:
+        wording = _describe(pair, name)
+        void = ""
+        if pair.last_void:
+            void = f"; the review in {abbreviated(pair.last_void.commit.id)} is void: {pair.last_void.void_reason}"
+        trailer = aids.trailer(pair)
+        obstacle = None if trailer else why_unconfirmable(requirement, pair.case)
+        help, group = (
+            advice + wording.help,
+            Group(wording.heading, advice + wording.group_help, _item(pair.case) + void),
+        )
+        if obstacle:
+            help = f"no trailer can confirm the pair while {obstacle.cause}: {obstacle.remedy}"
+        yield Finding(
+            str(pair.concern),
+            wording.message + void,
+            help,
+            place or places.of_case(pair.case, pair.case_change.before if pair.case_change else None),
+            severity=pair.severity or Severity.NOTE,
+            trailers=(trailer,) if trailer else (),
+            ceiling=None,
+            group=None if obstacle else group,
+            hints=tuple(map(_hint, aids.leftovers(pair))),
+        )
 
 
-def _describe(pair: Pair) -> _Wording:
-    requirement, case = _name_of(pair.requirement), quoted(pair.case.id)
+def _describe(pair: Pair, requirement: str) -> _Wording:
+    case = quoted(pair.case.id)
     if pair.concern is Concern.BOTH_CHANGED:
         return _Wording(
             f"{requirement} and its case {case} both changed, but no review of the pair is recorded",
@@ -140,9 +150,3 @@ def _ignore_fields_advice(pair: Pair) -> str:
     if not fields:
         return ""
     return f"if {listed(fields)} never needs a review, add it to `ignore_fields` in hooks.yml; otherwise "
-
-
-def _changed_place(pair: Pair, places: Places) -> Place:
-    if pair.requirement_change:
-        return places.of_requirement(pair.requirement, pair.requirement_change.before)
-    return places.of_case(pair.case, pair.case_change.before if pair.case_change else None)

@@ -93,6 +93,7 @@ class ImpactRequirement(RequirementName):
     tracked: NotRequired[Tracked]
     suggested_uid: NotRequired[_SuggestedUid]
     known_as: NotRequired[Annotated[str, "What its document calls it, if that is not its id."]]
+    refined_by: NotRequired[Annotated[list[str], "If it changed, the keys of those that refine it, at any depth."]]
     text_from: NotRequired[Annotated[str, "After a renumbering, the key that its new text stood under before."]]
     text: NotRequired[Annotated[ShownText, "With an open pair, the part of its wording that did not change."]]
     ignorable_fields: NotRequired[
@@ -155,6 +156,7 @@ class PinEntry(TypedDict):
     path: FilePath
     moved_to: Annotated[str | None, "The file that now holds the node."]
     text_changed: NotRequired[Annotated[bool | None, "Whether its own text changed since the pin. Null if unknown."]]
+    deleted: NotRequired[Annotated[bool, "Whether its text was in the source file and is gone."]]
     source_touched: NotRequired[Annotated[bool, "Whether the range changes the source file."]]
 
 
@@ -202,7 +204,34 @@ class StructureFields(TypedDict):
     sources_without_change: Annotated[list[str], "Changed source files with no changed tracked node."]
 
 
-class ImpactReport(StructureFields):
+class AutomationEntry(CaseName):
+    test: Annotated[str, "As `PATH::NAME`."]
+    state: Annotated[
+        Literal["test_unchanged", "test_changed", "test_removed"],
+        "The case changed alone, the test changed alone, or the test is gone.",
+    ]
+
+
+class MentionEntry(TypedDict):
+    requirement_id: str
+    tests: Annotated[list[str], "As `PATH::NAME`."]
+
+
+class TrackingFields(TypedDict, total=False):
+    automation: Annotated[list[AutomationEntry], "YAML cases and the tests that name them, if only one changed."]
+    stale_mentions: Annotated[list[MentionEntry], "Keys that are gone, and the tests that still mention them."]
+    ambiguous_mentions: Annotated[
+        list[MentionEntry], "Changed requirements whose key other documents use too, and the tests that may be theirs."
+    ]
+
+
+class BaseChangeEntry(TypedDict):
+    requirement_id: str
+    case_id: str
+    changed: Annotated[Literal["requirement", "case", "new_case"], "What the base changed or added."]
+
+
+class ImpactReport(StructureFields, TrackingFields):
     """The output of `impact --format json`. Paths run from the Git top level, and commit ids are full."""
 
     schema_version: SchemaVersion
@@ -224,6 +253,10 @@ class ImpactReport(StructureFields):
     counts: StatusCounts
     affected_cases: Annotated[list[CaseName], "The tests to run again."]
     changed_cases: list[ChangedCase]
+    base_changes: NotRequired[
+        Annotated[list[BaseChangeEntry], "Pairs of the range that the base has changed since the merge base."]
+    ]
+    removed_bindings: NotRequired[Annotated[list[CaseName], "Cases whose binding was deleted or made `manual`."]]
     dangling_links: Annotated[
         list[str], "Linked values that are no requirement's UID. Their pairs are not in the report."
     ]

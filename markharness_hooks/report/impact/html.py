@@ -46,6 +46,7 @@ def render_impact_html(report: ImpactReport, project: Snapshot) -> str:
         "commit": _commit,
         "pin_notes": list(notes.pin_notes(notes.pins_in([report]), code)),
         "repin_is_due": any(map(notes.is_pressing, report["stale_pins"])),
+        "warning_notes": list(notes.warning_notes(report, code)),
         "trailer_notes": list(notes.trailer_notes(report, code, _commit)),
         "other_notes": list(notes.other_notes(report, code, _commit)),
         "trailers": notes.open_trailers(report),

@@ -2,7 +2,7 @@
 
 from markharness_hooks.model.payloads.impact import ImpactReport
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.report.impact.notes import ignore_fields_note, reviewed_by
+from markharness_hooks.report.impact.notes import ignore_fields_note, refined_by_note, reviewed_by
 from markharness_hooks.report.impact.room import Room
 from markharness_hooks.report.impact.view import impact_view
 from markharness_hooks.report.markdown import FILTERS, Links, code
@@ -22,6 +22,7 @@ def markdown_filters(links: Links, room: Room) -> Filters:
         "commit_link": links.commit,
         "reviewed_by": lambda confirmation: reviewed_by(confirmation, code, links.commit),
         "ignore_fields_note": lambda fields: ignore_fields_note(fields, code),
+        "refined_by_note": lambda keys: refined_by_note(keys, code),
         "wording_diff": wording_diff,
         "steps_diff": steps_diff,
         "fit": room.fit,

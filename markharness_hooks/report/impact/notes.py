@@ -125,6 +125,8 @@ def pin_notes(pins: Iterable[PinEntry], code: Code) -> Iterator[str]:
         text_changed = pin.get("text_changed")
         if pin["moved_to"]:
             yield f"{name}: its node moved from {source} to {code(pin['moved_to'])}"
+        elif pin.get("deleted"):
+            yield f"{name}: its text was deleted from {source}"
         elif pin["head_revision"] is None:
             yield f"{name}: its source {source} does not exist"
         elif text_changed is False:
@@ -153,6 +155,35 @@ def trailer_notes(report: ImpactReport, code: Code, commit: Code) -> Iterator[st
         yield f"Confirmed in {commit(other['commit'])}, with no change in this range: {pair}"
 
 
+def warning_notes(report: ImpactReport, code: Code) -> Iterator[str]:
+    """What `alignment` warns of, and no pair shows. The comment has the findings themselves instead."""
+    for change in report.get("base_changes", ()):
+        requirement, case = code(change["requirement_id"]), code(change["case_id"])
+        deed = {
+            "requirement": f"changed {requirement}, which is paired with {case}",
+            "case": f"changed {case}, which is paired with {requirement}",
+            "new_case": f"added {case} to {requirement}",
+        }[change["changed"]]
+        yield f"The base has since {deed}, so the merge will hold two texts that nobody compared"
+    for mention in report.get("stale_mentions", ()):
+        yield f"{code(mention['requirement_id'])} is gone, but still mentioned by {_names(mention['tests'], code)}"
+    for mention in report.get("ambiguous_mentions", ()):
+        name, tests = code(mention["requirement_id"]), _names(mention["tests"], code)
+        yield f"{name} changed, and other documents use the same key, so these tests may be its: {tests}"
+    for link in report.get("automation", ()):
+        if link["state"] == "test_unchanged":
+            yield f"{code(link['case_id'])} changed, but its test {code(link['test'])} did not"
+        elif link["state"] == "test_removed":
+            yield f"{code(link['case_id'])} lost its test {code(link['test'])}"
+    unbound = [each["case_id"] for each in report.get("removed_bindings", ())]
+    if unbound:
+        yield f"Binding deleted or made manual: {_names(unbound, code)}"
+
+
+def refined_by_note(keys: Sequence[str], code: Code) -> str:
+    return f"Refined by {_names(keys, code)}, which may have to follow."
+
+
 def other_notes(report: ImpactReport, code: Code, commit: Code) -> Iterator[str]:
     for change in ("added", "modified", "removed"):
         features = [each["feature_id"] for each in report["changed_features"] if each["change"] == change]
@@ -167,6 +198,9 @@ def other_notes(report: ImpactReport, code: Code, commit: Code) -> Iterator[str]
     for what, links in (("added", report["added_links"]), ("removed", report["removed_links"])):
         for link in links:
             yield f"Link {what}: {code(link['requirement_id'])} and {code(link['case_id'])}"
+    for each in report.get("automation", ()):
+        if each["state"] == "test_changed":
+            yield f"Only the test of {code(each['case_id'])} changed: {code(each['test'])}"
     for heading, names in _name_lists(report).items():
         if names:
             yield f"{heading}: {_names(names, code)}"

@@ -17,7 +17,9 @@ ConfirmBox = Callable[[RequirementView, CaseView], str]
 _MOST_SIDE_BYTES = 24_000
 _MOST_FOLDED_SIDE_BYTES = 2_000
 _FOLDED_LIST_SHARE = 8
-_FIRST_LENGTH = 128
+_FIRST_LENGTH = 48
+# Nobody reads more in a browser, and rendering takes time.
+_MOST_LENGTH = 400
 _FULL_ENOUGH = 0.92
 
 
@@ -148,10 +150,10 @@ def fitted(render: Callable[[], str], room: Room, most_bytes: int) -> str | None
             too_long = length
         else:
             best, fitting_length, fitting_size = text, length, size
-            if size > most_bytes * _FULL_ENOUGH or not room.left_out.total():
+            if size > most_bytes * _FULL_ENOUGH or length == _MOST_LENGTH or not room.left_out.total():
                 return best
         if too_long is None:
-            length = max(min(int(estimate), 8 * length), length + length // 32)
+            length = min(max(int(estimate), length + length // 32), _MOST_LENGTH)
         elif too_long - fitting_length > 1:
             margin = (too_long - fitting_length + 7) // 8
             length = max(fitting_length + margin, min(int(estimate), too_long - margin))

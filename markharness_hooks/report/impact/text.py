@@ -37,6 +37,7 @@ def render_impact(report: ImpactReport, range_description: str, style: Style) ->
         body += ["", style("strong", "No requirement")]
         for case in report["cases_without_requirement"]:
             body += [_CASE_INDENT + style(None, case["case_id"]), *pairs.case_change(case["case_id"])]
+    body += section("Warnings", notes.warning_notes(report, str), style)
     body += styled_section(notes.ADVISORY_TITLE, pairs.advisory(), style)
     body += section("Pins", notes.pin_notes(notes.pins_in([report]), str), style)
     if any(map(notes.is_pressing, report["stale_pins"])):
@@ -119,6 +120,8 @@ class _Pairs:
             yield style("faint", where)
         if "text_from" in requirement:
             yield style("faint", f"this text stood under {requirement['text_from']} before")
+        if "refined_by" in requirement:
+            yield style("faint", notes.refined_by_note(requirement["refined_by"], str))
         if not differences:
             text = requirement.get("text")
             if text:

@@ -21,6 +21,7 @@ from markharness_hooks.report.impact.notes import (
     pins_in,
     tally,
     trailer_notes,
+    warning_notes,
 )
 from markharness_hooks.report.markdown import Links, code
 from markharness_hooks.text import counted
@@ -63,6 +64,8 @@ class ImpactView(TypedDict):
     trailers: list[str]
     pins: list[str]
     trailer_notes: list[str]
+    warning_notes: list[str]
+    warning_concerns: list[str]
     graph: str | None
     confirmed: list[RequirementView]
     new: list[RequirementView]
@@ -85,6 +88,7 @@ def impact_view(reports: Sequence[ImpactReport], links: Links) -> ImpactView:
         notes += other_notes(report, code, links.commit)
         notes += pin_notes((pin for pin in pins_in([report]) if not is_pressing(pin)), code)
         notes_on_trailers += trailer_notes(report, code, links.commit)
+    warnings = [note for report in reports for note in warning_notes(report, code)]
     advisory = [each for each in requirements if each["advisory"]]
     return {
         "reports": list(reports),
@@ -96,6 +100,8 @@ def impact_view(reports: Sequence[ImpactReport], links: Links) -> ImpactView:
         "trailers": [case["trailer"] for case in open_pairs if case["trailer"]],
         "pins": list(pin_notes(pressing_pins, code)),
         "trailer_notes": list(dict.fromkeys(notes_on_trailers)),
+        "warning_notes": warnings,
+        "warning_concerns": _warning_concerns(reports, len(warnings)),
         "graph": mermaid_graph(requirements) if to_do else None,
         "confirmed": [each for each in requirements if each["confirmed"]],
         "new": [each for each in requirements if each["new"]],
@@ -171,6 +177,14 @@ def _concerns(to_do: Sequence[RequirementView], pin_count: int) -> list[str]:
         concerns.append(f"{counted(untested, 'requirement')} without a test case")
     if pin_count:
         concerns.append(f"{counted(pin_count, 'pin')} to update")
+    return concerns
+
+
+def _warning_concerns(reports: Sequence[ImpactReport], warning_count: int) -> list[str]:
+    base_changes = sum(len(report.get("base_changes", ())) for report in reports)
+    concerns = ["the base branch has since changed a pair"] if base_changes else []
+    if warning_count > base_changes:
+        concerns.append(counted(warning_count - base_changes, "warning"))
     return concerns
 
 
