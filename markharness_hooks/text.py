@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 # C0 and C1 controls, line separators, direction overrides and the surrogates of undecodable file names.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _MOST_SPELLINGS_COMPARED = 200
+_LONGEST_QUOTED = 120
 
 
 def printable(text: str) -> str:
@@ -20,7 +21,13 @@ def shortened(text: str, most: int = 80) -> str:
 
 
 def quoted(text: str) -> str:
-    return f"`{printable(shortened(text, 120))}`"
+    """A long path, or the name of a test in one, keeps its end: that is what tells it from others."""
+    if len(text) > _LONGEST_QUOTED and "/" in text[:_LONGEST_QUOTED]:
+        end = text[3 - _LONGEST_QUOTED :]
+        if "/" in end:
+            end = end[end.index("/") :]
+        text = f"...{end}"
+    return f"`{printable(shortened(text, _LONGEST_QUOTED))}`"
 
 
 def shell_quoted(value: str) -> str:

@@ -170,3 +170,22 @@ def test_a_project_in_a_folder_names_tests_from_its_own_root(repo):
 
     assert states(repo) == {("REQ-2", LABEL): "unconfirmed"}
     assert findings(repo, "alignment")[0]["path"] == f"service/{DOCUMENT}"
+
+
+def test_a_message_keeps_the_name_of_a_test_with_a_long_path(tracked):
+    path = f"tests/{'deep/' * 30}test_cards.py"
+    start_from(tracked, {path: "def test_card():  # REQ-3\n    assert not can_return(card)\n"})
+    tracked.edit(DOCUMENT, "cannot be", "can be")
+    tracked.commit()
+
+    assert "/deep/test_cards.py::test_card` did not" in findings(tracked, "alignment")[0]["message"]
+
+
+def test_a_test_that_is_moved_and_edited_at_once_is_not_reported_as_removed(tracked):
+    tracked.git("mv", TESTS, "tests/test_after_sales.py")
+    tracked.edit("tests/test_after_sales.py", "order=7", "order=8")
+    tracked.commit()
+
+    report = impact(tracked)
+    assert report["removed_cases"] == []
+    assert [case["change"] for case in report["changed_cases"]] == ["modified"]

@@ -12,6 +12,9 @@ from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.project.places import Places
 from markharness_hooks.text import counted, listed, quoted, shell_quoted
 
+# Documents with these names are told apart by their folders.
+_USUAL_FILE_NAMES = ("spec.md", "requirements.md", "README.md", "index.md")
+
 
 def tracked_findings(alignment: Alignment, structure: Structure, places: Places) -> Iterator[Finding]:
     yield from _partly_followed_up(alignment.pairs, places)
@@ -81,11 +84,9 @@ def _ambiguous_mentions(mentions: Iterable[AmbiguousMention], places: Places) ->
         assert source and source.path
         *folders, file_name = source.path.split("/")
         qualifier = folders[-1] if folders and file_name in _USUAL_FILE_NAMES else file_name
-        help = f"in each test, say whose key it is, as in {quoted(f'{qualifier}/{source.key}')}"
+        mention = f"{qualifier}/{source.key}" if source.key[0].isupper() else qualifier
+        help = f"in each test, say which document is meant, by writing {quoted(mention)}"
         yield Finding.of(rules.AMBIGUOUS_MENTION, message, help, place)
-
-
-_USUAL_FILE_NAMES = ("spec.md", "requirements.md", "README.md", "index.md")
 
 
 def _names(cases: Iterable[Case]) -> str:

@@ -21,9 +21,8 @@ class TrackedChanges:
         self.after = after
         old_files = {unit.path: unit for unit in before.section.units_at(paths)}
         new_files = {unit.path: unit for unit in after.section.units_at(paths)}
-        unchanged = {
-            path for path in old_files if path in new_files and old_files[path].file.oid == new_files[path].file.oid
-        }
+        old_blobs = {(path, unit.file.oid) for path, unit in old_files.items()}
+        unchanged = {path for path, unit in new_files.items() if (path, unit.file.oid) in old_blobs}
         self._old_files = [unit for path, unit in old_files.items() if path not in unchanged]
         self._new_files = [unit for path, unit in new_files.items() if path not in unchanged]
 
@@ -56,8 +55,8 @@ class TrackedChanges:
             old, new = change.before, change.after
             if old and new and not change.differs and old.address == new.address:
                 continue
-            is_case = self.after.requirements_of(new) if new else old and self.before.requirements_of(old)
-            if is_case:
+            is_removed_case = old and not new and self.before.requirements_of(old)
+            if is_removed_case or (new and self.after.requirements_of(new)):
                 changes.append(Change(old, new, change.differs, change.in_doubt))
         return changes
 
@@ -67,9 +66,9 @@ class TrackedChanges:
         taken_before = {change.before.address for change in matched if change.before}
         taken_after = {change.after.address for change in matched if change.after}
         for change in self.requirements:
-            if not (change.before and change.before.address in taken_before) and not (
-                change.after and change.after.address in taken_after
-            ):
+            gave_way = change.before and change.before.address in taken_before
+            took_over = change.after and change.after.address in taken_after
+            if not gave_way and not took_over:
                 matched.append(change)
         return matched
 
@@ -181,7 +180,9 @@ def _with_origins(changes: list[Change[Requirement]]) -> list[Change[Requirement
     """Notes where the text came from, for each key that now has what another key had."""
     differing = [change for change in changes if change.differs]
     by_digest = {change.before.digest: change.before for change in differing if change.before}
-    return [
-        change._replace(text_from=by_digest.get(change.after.digest)) if change.differs and change.after else change
-        for change in changes
-    ]
+    with_origins = []
+    for change in changes:
+        if change.differs and change.after:
+            change = change._replace(text_from=by_digest.get(change.after.digest))
+        with_origins.append(change)
+    return with_origins

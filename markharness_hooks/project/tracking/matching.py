@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
-from markharness_hooks.project.tracking.cases import TrackedCase
+from markharness_hooks.project.tracking.cases import TrackedCase, TrackedTest
 from markharness_hooks.project.tracking.requirements import TrackedRequirement
 
 _Thing = TypeVar("_Thing", TrackedRequirement, TrackedCase)
@@ -65,7 +65,15 @@ def match_cases(before: Iterable[TrackedCase], after: Iterable[TrackedCase]) -> 
     matching.match(lambda case: (case.title, case.digest))
     matching.match(lambda case: (case.path, case.digest))
     matching.match(lambda case: case.digest)
+    # Moved and edited at once, as when a file of tests is renamed.
+    matching.match(_name_and_subject, only_if_unique=True)
     return matching
+
+
+def _name_and_subject(case: TrackedCase) -> Hashable:
+    if isinstance(case, TrackedTest):
+        return case.title, frozenset(mention.keys for mention in case.mentions)
+    return case.names
 
 
 def _grouped(things: list[_Thing], key: Callable[[_Thing], Hashable]) -> dict[Hashable, list[_Thing]]:
