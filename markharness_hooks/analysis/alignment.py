@@ -87,8 +87,7 @@ class Alignment:
         self.changed_cases, self._case_sides = _changed((c, c.cases) for c in comparisons)
         self._confirmations_by_pair: dict[tuple[str | None, str | None], list[Confirmation]] = defaultdict(list)
         for confirmation in self.confirmations:
-            for key in confirmation.pair_keys:
-                self._confirmations_by_pair[key].append(confirmation)
+            self._confirmations_by_pair[confirmation.pair_key].append(confirmation)
 
         linked = project.pairs_of_requirements(self.changed_requirements)
         for requirement, case in project.pairs_of_cases(self.changed_cases):

@@ -10,8 +10,11 @@ import pytest
 
 from fixtures.repo import FIXTURES
 from markharness_hooks.project.content import native_content
+from tests.support.in_process import quickened
+from tests.support.tracked import TRACK
 
 VECTORS = json.loads((FIXTURES / "vectors" / "seals.json").read_bytes())["vectors"]
+TRACKED_VECTORS = json.loads((FIXTURES / "vectors" / "tracked-seals.json").read_bytes())["vectors"]
 
 # From here to the first test, the code follows docs/seals.md and uses nothing of the product.
 WHITE_SPACE = [*range(0x09, 0x0E), *range(0x1C, 0x21), 0x85, 0xA0, 0x1680, *range(0x2000, 0x200B)]
@@ -56,6 +59,27 @@ def by_the_page(vector):
     return {"content": content, "content_digest": digest, "case_uid": case_uid, "case_revision": revision, "seal": seal}
 
 
+def tracked_by_the_page(vector):
+    digests = {}
+    for side in ("requirement", "case"):
+        text = f"{vector[side]['kind']}\0{to_json(vector[side]['content'])}"
+        digests[f"{side}_digest"] = hashlib.sha256(text.encode()).hexdigest()
+    sealed = "\0".join(["markharness-hooks:tracked-seal:v1", *digests.values()])
+    return digests | {"seal": hashlib.sha256(sealed.encode()).hexdigest()[:8]}
+
+
+@pytest.mark.parametrize("vector", TRACKED_VECTORS, ids=lambda vector: vector["name"])
+def test_the_page_and_the_product_give_each_tracked_vector(repo, vector):
+    assert tracked_by_the_page(vector) == vector["expected"]
+    repo.write(".markharness/config.toml", "schema_version = 1\n")
+    repo.write("CONFIG", f"{TRACK}ignore_fields: [STATUS]\n")
+    for path, text in vector["files"].items():
+        repo.write(path, text)
+    repo.git("add", "--all")
+    printed = quickened(repo).run("review", "--print", "--unreviewed")
+    assert re.findall(r"@(\w+)$", printed.out, re.MULTILINE) == [vector["expected"]["seal"]], printed.err
+
+
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
 def test_the_page_gives_each_vector(vector):
     assert by_the_page(vector) == vector["expected"]
@@ -84,9 +108,10 @@ def test_the_product_gives_each_vector(repo):
     assert seals == {vector["name"]: vector["expected"]["seal"] for vector in VECTORS}, printed.err
 
 
-def test_the_pages_example_is_the_first_vector():
+def test_the_pages_examples_are_the_first_vectors():
     page = (FIXTURES.parent / "docs" / "seals.md").read_text(encoding="utf-8")
-    assert [value for value in VECTORS[0]["expected"].values() if value not in page] == []
+    for vector in (VECTORS[0], TRACKED_VECTORS[0]):
+        assert [value for value in vector["expected"].values() if value not in page] == []
 
 
 def test_white_space_is_exactly_the_listed_set():

@@ -195,10 +195,8 @@ def test_a_change_that_is_undone_under_another_name_still_voids_the_review(track
 @pytest.mark.parametrize("width", [40, 72])
 def test_awkward_names_go_through_the_hook_a_fold_and_a_squash(tracked, width):
     title = 'refuses (politely), after ３０ days: see "#12" or qa@shop.example on 返品'
-    spec = "## Requirements\n\n### Requirement: Refunds, late\n\nWithin 30 days.\n\n#### Scenario: On day 31\n\n- THEN no\n"
-    test = (
-        f"describe('Returns [EU]', () => {{\n  // REQ-1\n  it('{title}', () => {{ expect(ok(31)).toBe(false) }})\n}})\n"
-    )
+    spec = "### Requirement: Refunds, late\n\nWithin 30 days.\n\n#### Scenario: On day 31\n\n- THEN no\n"
+    test = f"describe('Returns [EU]', () => {{\n  // REQ-1\n  it('{title}', () => {{ refuse(31) }})\n}})\n"
     start_from(
         tracked, {"tests/returns.spec.ts": test, "docs/spec.md": spec, "CONFIG": f"{TRACK}trailer_width: {width}\n"}
     )
