@@ -84,8 +84,8 @@ def _ambiguous_mentions(mentions: Iterable[AmbiguousMention], places: Places) ->
         assert source and source.path
         *folders, file_name = source.path.split("/")
         qualifier = folders[-1] if folders and file_name in _USUAL_FILE_NAMES else file_name
-        mention = f"{qualifier}/{source.key}" if source.key[0].isupper() else qualifier
-        help = f"in each test, say which document is meant, by writing {quoted(mention)}"
+        example = f"{qualifier}/{source.key}" if source.key[0].isupper() else qualifier
+        help = f"in each test, say which document is meant, by writing {quoted(example)}"
         yield Finding.of(rules.AMBIGUOUS_MENTION, message, help, place)
 
 
