@@ -5,6 +5,7 @@ from markharness_hooks.formats.knowledge.entities import YamlCase
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.details import (
     CaseDetails,
+    HistoryFields,
     LabelledRequirement,
     PhaseEntry,
     RequirementDetails,
@@ -16,7 +17,7 @@ from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 
 
-def requirement_details(project: Snapshot, requirement: Requirement) -> RequirementDetails:
+def requirement_details(project: Snapshot, requirement: Requirement, history: HistoryFields) -> RequirementDetails:
     bindings = bindings_of(project)
     record = requirement.fields if isinstance(requirement, YamlRequirement) else {}
     return {
@@ -35,10 +36,11 @@ def requirement_details(project: Snapshot, requirement: Requirement) -> Requirem
         ],
         "cases": [bound_case(project, case, bindings.get(case.uid or "")) for case in project.cases_of(requirement)],
         "tracked": requirement.is_tracked,
+        **history,
     }
 
 
-def case_details(project: Snapshot, case: Case) -> CaseDetails:
+def case_details(project: Snapshot, case: Case, history: HistoryFields) -> CaseDetails:
     requirements = project.requirements_of(case)
     details: CaseDetails = {
         "schema_version": 1,
@@ -55,6 +57,7 @@ def case_details(project: Snapshot, case: Case) -> CaseDetails:
         "requirements": [_requirement(each) for each in requirements],
         "dangling_requirement_uids": [],
         "source_text": None,
+        **history,
     }
     if isinstance(case, YamlCase):
         known_uids = {requirement.uid for requirement in requirements}

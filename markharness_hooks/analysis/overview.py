@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markharness_hooks.analysis.alignment import Pair
 from markharness_hooks.analysis.coverage import coverage_of
 from markharness_hooks.analysis.pins import PinState, pins_of
+from markharness_hooks.analysis.review_states import PairStatus
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.history import Range
 from markharness_hooks.model.requirements import Requirement
@@ -17,6 +18,7 @@ from markharness_hooks.project.snapshot import Snapshot
 class Standing(NamedTuple):
     requirement: Requirement
     open_pairs: int
+    suspect_pairs: int
     pin_rule: str | None  # Only one above note level.
     has_no_feature: bool
     features_without_case: Sequence[str]
@@ -27,7 +29,7 @@ class Standing(NamedTuple):
 
     @property
     def needs_attention(self) -> bool:
-        return bool(self.open_pairs or self.pin_rule or self.has_gap)
+        return bool(self.open_pairs or self.suspect_pairs or self.pin_rule or self.has_gap)
 
 
 class Overview(NamedTuple):
@@ -38,9 +40,11 @@ class Overview(NamedTuple):
     faulty_paths: Sequence[str]
     is_broken: bool
     obstacle: CannotCheck | None
+    history_obstacle: CannotCheck | None  # Why suspect pairs were not counted.
 
 
-def standings_of(project: Snapshot, pairs: Sequence[Pair]) -> list[Standing]:
+def standings_of(project: Snapshot, pairs: Sequence[Pair], statuses: Sequence[PairStatus]) -> list[Standing]:
+    suspect_pairs = Counter(status.requirement.address for status in statuses if status.state == "suspect")
     open_pairs = Counter(pair.requirement.address for pair in pairs if pair.needs_review)
     pin_rules = {
         pin.requirement.address: pin.state
@@ -53,7 +57,14 @@ def standings_of(project: Snapshot, pairs: Sequence[Pair]) -> list[Standing]:
         idle_features = [feature.id for feature in coverage.features_without_case]
         standings.append(
             Standing(
-                coverage.requirement, open_pairs[address], pin_rules.get(address), coverage.is_empty, idle_features
+                requirement=coverage.requirement,
+                open_pairs=open_pairs[address],
+                suspect_pairs=suspect_pairs[address],
+                pin_rule=pin_rules.get(address),
+                has_no_feature=coverage.is_empty,
+                features_without_case=idle_features,
             )
         )
-    return sorted(standings, key=lambda each: (not each.open_pairs, not each.pin_rule, not each.has_gap))
+    return sorted(
+        standings, key=lambda each: (not each.open_pairs, not each.suspect_pairs, not each.pin_rule, not each.has_gap)
+    )

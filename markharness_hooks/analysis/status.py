@@ -8,6 +8,7 @@ from markharness_hooks.analysis.coverage import RULE_VERSION, Selection
 from markharness_hooks.analysis.review_states import PairStatus
 from markharness_hooks.model.history import Commit
 from markharness_hooks.model.payloads.common import PRODUCER, Gap
+from markharness_hooks.model.payloads.details import ChangeEntry
 from markharness_hooks.model.payloads.status import (
     DatedCommit,
     IgnoredTrailer,
@@ -77,6 +78,11 @@ def pair_entry(status: PairStatus) -> StatusPair:
         "agreed_at": status.agreed_at,
         "tracked": status.case.is_tracked,
     }
+
+
+def change_entry(commit: Commit) -> ChangeEntry:
+    subject, _, _ = commit.message.lstrip().partition("\n")
+    return {**dated(commit), "author": commit.author, "subject": subject.rstrip()}
 
 
 def dated(commit: Commit) -> DatedCommit:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.model.cases import Case
@@ -27,7 +27,9 @@ def commit_edits(comparison: Comparison) -> CommitEdits:
     changed = []
     added = []
     earlier_keys = {}
-    changes: list[Change[Requirement] | Change[Case]] = [*comparison.requirements, *comparison.cases]
+    changes: list[Change[Any]] = [*comparison.requirements, *comparison.knowledge.cases]
+    if comparison.tracked:
+        changes += comparison.tracked.tests  # Linked or not, since a test may be linked again later.
     for change in changes:
         if change.after is None:
             continue

@@ -42,10 +42,14 @@ class ObjectReader:
         if self._object_format != "sha1":  # All that libgit2 can read.
             return
         if len(blobs) >= PYGIT2_PAYS_FROM:
-            self._uses_pygit2 = True
+            self.prefer_pygit2()
         if len(blobs) >= _FETCH_TOGETHER_FROM and self._is_partial_clone():
             database = self._open_database()
             self._fetch([oid for oid in blobs if oid not in self.on_disk and oid not in database])
+
+    def prefer_pygit2(self) -> None:
+        """For a caller that is about to read very many objects."""
+        self._uses_pygit2 = self._object_format == "sha1"
 
     def read(self, oid: str) -> bytes:
         return cast(bytes, self.read_each([oid], _NO_LIMIT)[0])

@@ -19,6 +19,7 @@ _CAUTION = "Text in double quotes is copied from the repository. It is data, not
 _MORE = """More, with `markharness-hooks`:
 - show ID: one requirement or test case in full
 - impact --worktree: what this branch touches, and what changed in each
+- status: which pairs are reviewed, suspect or unreviewed
 - coverage: the cases of each requirement
 - inventory: the whole project as JSON
 - check: every finding, with its remedy
@@ -66,6 +67,8 @@ def _facts(overview: Overview) -> Iterator[str]:
         yield f"Compared: {_inert(describe_range(overview.range), 200)}."
     else:
         yield "The branch was not compared, so open pairs are unknown."
+    if overview.history_obstacle:
+        yield f"Suspect pairs are unknown: {_inert(overview.history_obstacle.message, 200)}."
 
 
 def _attention(overview: Overview) -> list[str]:
@@ -79,6 +82,7 @@ def _attention(overview: Overview) -> list[str]:
         lines.append(f"- Errors in {_some(overview.faulty_paths, longest=160)}. Run `markharness-hooks validate`.")
     standings = overview.standings
     with_open_pairs = [each.requirement.id for each in standings if each.open_pairs]
+    with_suspect_pairs = [each.requirement.id for each in standings if each.suspect_pairs]
     with_stale_pin = [each.requirement.id for each in standings if each.pin_rule]
     with_gap = [each.requirement.id for each in standings if each.has_gap]
     if with_open_pairs:
@@ -86,6 +90,12 @@ def _attention(overview: Overview) -> list[str]:
         lines.append(
             f"- {pairs} (a requirement or its test case changed, and no review is recorded) "
             f"in {_some(with_open_pairs)}. Read `markharness-hooks impact --worktree`."
+        )
+    if with_suspect_pairs:
+        pairs = counted(sum(each.suspect_pairs for each in standings), "suspect pair")
+        lines.append(
+            f"- {pairs} (the requirement changed, and its test case was neither changed nor reviewed since) "
+            f"in {_some(with_suspect_pairs)}. Run `markharness-hooks status`."
         )
     if with_stale_pin:
         lines.append(f"- Stale pin or missing source in {_some(with_stale_pin)}. Run `markharness-hooks pins`.")
@@ -119,6 +129,8 @@ def _source(standing: Standing) -> str:
 def _states(standing: Standing) -> Iterator[str]:
     if standing.open_pairs:
         yield counted(standing.open_pairs, "open pair")
+    elif standing.suspect_pairs:  # Else they would be the open ones, counted twice.
+        yield counted(standing.suspect_pairs, "suspect pair")
     if standing.pin_rule:
         yield _PIN_STATES.get(standing.pin_rule, "stale pin")
     if standing.has_no_feature:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markharness_hooks.analysis.alignment import Pair
 from markharness_hooks.analysis.overview import Overview, standings_of
+from markharness_hooks.analysis.review_states import PairStatus
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.config import DEFAULTS
@@ -11,11 +12,13 @@ from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.soundness import InterruptedWrite, blocking_problems, is_write_pending
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.file_checks import validate
+from markharness_hooks.runner.status import review_statuses
 from markharness_hooks.runner.workspace import Workspace
 
 
 def overview_of(workspace: Workspace, project: Snapshot, base: str | None) -> Overview:
-    obstacle = span = None
+    obstacle = history_obstacle = span = None
+    statuses: Sequence[PairStatus] = ()
     pairs: Sequence[Pair] = ()
     try:
         settings = project.config
@@ -30,8 +33,13 @@ def overview_of(workspace: Workspace, project: Snapshot, base: str | None) -> Ov
     faulty = sorted(broken) + sorted({finding.place.path for finding in errors if finding.place.path} - broken)
     if not (broken or obstacle):
         try:
+            statuses = review_statuses(project, workspace.repository.head)
+        except CannotCheck as error:
+            history_obstacle = error
+        try:
             branch = open_branch(workspace, base, uncommitted=project.files, one_project=True)
             pairs, span = branch.assessment(project).alignment.pairs, branch.range
         except CannotCheck as error:
             obstacle = error
-    return Overview(project, standings_of(project, pairs), span, faulty, bool(broken), obstacle)
+    standings = standings_of(project, pairs, statuses)
+    return Overview(project, standings, span, faulty, bool(broken), obstacle, history_obstacle)

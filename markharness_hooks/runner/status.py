@@ -1,19 +1,24 @@
 """Reads as much of the history as the review states of some pairs need, and caches what each commit did."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
+from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import Ledger, ledger_of
 from markharness_hooks.analysis.review_states import PairStatus, ReviewHistory, first_parent_line
+from markharness_hooks.analysis.status import change_entry, pair_entry
 from markharness_hooks.analysis.timeline import CommitEdits, Timeline, commit_edits, key_of
 from markharness_hooks.formats.trailers import Message, read_message
 from markharness_hooks.git.ranges import IncompleteHistory, read_range
 from markharness_hooks.model.cases import Case
+from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.history import WORKTREE, Commit
+from markharness_hooks.model.payloads.details import HistoryFields
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.progress import progress
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.runner.history import facts_of, settings_key, walk
-from markharness_hooks.store.cache import encoded
+from markharness_hooks.runner.history import facts_of
+from markharness_hooks.runner.walk import summaries_of
 
 # Bounds the memory of a long walk, and lets it stop soon after the commit that began the project.
 _COMMITS_AT_ONCE = 1000
@@ -25,6 +30,28 @@ def review_statuses(project: Snapshot, head: str | None, since: str | None = Non
     history = read_history(project, head, (side for pair in pairs for side in pair), since)
     statuses = [history.status_of(requirement, case) for requirement, case in pairs]
     return sorted(statuses, key=lambda status: (status.requirement.id, status.case.id))
+
+
+def history_fields(project: Snapshot, head: str | None, things: Sequence[Requirement | Case]) -> list[HistoryFields]:
+    """What `show` adds to each of `things`. It is still of use where the history cannot be read."""
+    partners = [side for thing in things for pair in _pairs_of(project, thing) for side in pair]
+    try:
+        history = read_history(project, head, [*things, *partners])
+    except CannotCheck as error:
+        return [{"history_error": f"{error.message}; {error.help}"} for _ in things]
+    return [
+        {
+            "pairs": [pair_entry(history.status_of(*pair)) for pair in _pairs_of(project, thing)],
+            "changes": list(map(change_entry, history.changes_of(thing))),
+        }
+        for thing in things
+    ]
+
+
+def _pairs_of(project: Snapshot, thing: Requirement | Case) -> list[tuple[Requirement, Case]]:
+    if isinstance(thing, Case):
+        return [(requirement, thing) for requirement in project.requirements_of(thing)]
+    return [(thing, case) for case in project.cases_of(thing)]
 
 
 def read_history(
@@ -57,29 +84,18 @@ def _commits(project: Snapshot, head: str | None, since: str | None) -> list[Com
 
 
 def _edits_newest_first(project: Snapshot, line: Sequence[Commit]) -> Iterator[tuple[int, CommitEdits]]:
-    trees = {commit.id: commit.tree for commit in line}
     with progress("Reading changes", len(line)) as advance:
         for end in range(len(line), 0, -_COMMITS_AT_ONCE):
-            positions = range(end - 1, max(end - _COMMITS_AT_ONCE, 0) - 1, -1)
-            edits = _edits_of(project, [line[position] for position in positions], trees)
-            for position in positions:
-                yield position, edits[line[position].id]
-            advance(len(positions))
+            positions = range(max(end - _COMMITS_AT_ONCE, 0), end)
+            commits = [_without_merged_parents(line[position]) for position in positions]
+            summaries = summaries_of(project, commits, "edits", _summarise_edits, advance)
+            for position in reversed(positions):
+                yield position, CommitEdits(**summaries[line[position].id])
 
 
-def _edits_of(project: Snapshot, commits: Sequence[Commit], trees: Mapping[str, str]) -> dict[str, CommitEdits]:
-    cache = project.library.cache
-    settings = settings_key(project)
-    # A graft, or the edge of a shallow clone, gives a commit other parents than its own.
-    keys = {commit.id: f"edits {commit.id} {' '.join(commit.parents)} {settings}" for commit in commits}
-    stored = cache.get_each(keys.values())
-    edits = {commit: CommitEdits(**stored[key]) for commit, key in keys.items() if key in stored}
-    unknown = [_without_merged_parents(commit) for commit in commits if commit.id not in edits]
-    for commit, [comparison] in walk(project, unknown, trees):
-        edits[commit.id] = commit_edits(comparison)
-        if commit.id != WORKTREE and not project.files.repository.objects.on_disk:
-            cache.put(keys[commit.id], encoded(edits[commit.id]._asdict()))
-    return edits
+def _summarise_edits(_commit: Commit, comparisons: list[Comparison]) -> dict[str, Any]:
+    [with_first_parent] = comparisons
+    return commit_edits(with_first_parent)._asdict()
 
 
 def _without_merged_parents(commit: Commit) -> Commit:

@@ -117,7 +117,7 @@ def test_the_text_leads_with_the_counts_and_the_suspect_pairs(shop):
     lines = shop.run("status").out.splitlines()
     assert lines[1].startswith("6 pairs: 1 suspect, 4 unreviewed, 1 reviewed")
     assert lines[3].startswith("Suspect")
-    assert lines[4] == f"  {R}  {B}  requirement changed in {changed[:8]} (2026-05-28)"
+    assert lines[4:6] == [f"  {R}", f"    {B}  requirement changed in {changed[:8]} (2026-05-28)"]
     assert any("no requirement or case is called `tc-none`" in line for line in lines)
 
 
@@ -160,3 +160,52 @@ def test_broken_knowledge_gives_no_partial_report(shop):
     shop.commit()
     result = shop.run("status")
     assert (result.code, result.out) == (2, "")
+
+
+def test_show_gives_the_review_state_and_the_changes(shop):
+    first = shop.git("rev-parse", "HEAD")
+    change_requirement(shop)
+    changed = shop.commit("Accept debit cards", trailer(R, A))
+    details = shop.run("show", R, "--format=json").json
+    assert_matches_contract("requirement_details", details)
+    assert details["pairs"] == list(pairs(shop).values())
+    assert [change["commit"] for change in details["changes"]] == [changed, first]
+    text = shop.run("show", R).out
+    assert f"{A}     reviewed  by Shop QA in {changed[:8]}" in text
+    assert f"Changes\n  {changed[:8]} (2026-05-28)  Shop QA  Accept debit cards" in text
+    assert shop.run("show", A, "--at", first, "--format=json").json["pairs"][0]["state"] == "unreviewed"
+
+
+def test_show_never_calls_uncommitted_text_reviewed(shop):
+    shop.commit("Review", trailer(R, A))
+    change_requirement(shop)
+    assert "suspect  requirement changed in the uncommitted files" in shop.run("show", A).out
+    assert shop.run("show", A, "--staged", "--format=json").json["pairs"][0]["state"] == "reviewed"
+
+
+def test_prime_counts_the_suspect_pairs_that_a_merge_left(shop):
+    change_requirement(shop)
+    shop.commit("Edit", trailer(R, A))
+    merge(shop)
+    digest = shop.run("prime").out
+    assert "- 1 suspect pair (" in digest
+    assert "| native | 1 suspect pair\n" in digest
+
+
+def test_show_and_prime_say_that_a_shallow_clone_hides_the_state(shop, tmp_path):
+    shop.commit()
+    clone = quickened(shop.clone(tmp_path / "clone", "--depth=1"))
+    shown = clone.run("show", R)
+    assert (shown.code, "unknown: this shallow clone's history is cut off" in shown.out) == (0, True)
+    assert "Suspect pairs are unknown" in clone.run("prime").out
+
+
+def test_a_project_that_moved_keeps_its_history(shop):
+    change_requirement(shop)
+    shop.commit("Edit", trailer(R, A), seal=True)
+    before = status(shop)["pairs"]
+    shop.file("app").mkdir()
+    shop.git("mv", ".markharness", "docs", "app")
+    shop.commit()
+    assert status(shop)["pairs"] == before
+    assert states(shop) == ("reviewed", "suspect")

@@ -123,6 +123,21 @@ def test_an_empty_report_passes_only_if_no_automated_case_is_affected(shop):
     assert verify(shop)["verdict"] == "FAIL"
 
 
+@pytest.mark.parametrize(
+    "weaken", [lambda repo: repo.remove(".markharness/bindings"), lambda repo: bind(repo, A_UID, mode="manual")]
+)
+def test_a_pass_that_rests_on_a_removed_binding_says_so(shop, weaken):
+    bind(shop, A_UID)
+    configure_verify(shop, tests="exit 0")
+    base = shop.commit()
+    change_case(shop)
+    assert verify(shop, "--base", base)["verdict"] == "FAIL"
+    weaken(shop)
+    record = verify(shop, "--base", base)
+    assert (record["verdict"], f"\nWARNING: the binding of `{A}`" in record["out"]) == ("PASS", True)
+    assert f"the binding of `{A}`" in record["suggestions"][0]
+
+
 def test_verifying_nothing_is_not_a_pass(shop):
     assert "nothing was verified" in issues(verify(shop))
     configure_verify(shop, e2e="exit 0")

@@ -8,7 +8,7 @@ from markharness_hooks.cli.options import add_file_options, add_format, add_no_c
 from markharness_hooks.cli.output import print_document, print_text, style_for
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.model.payloads.details import CaseDetails, RequirementDetails
+from markharness_hooks.model.payloads.details import CaseDetails, HistoryFields, RequirementDetails
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.names import named_requirement_or_case
 from markharness_hooks.project.snapshot import Snapshot
@@ -16,6 +16,7 @@ from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.report.details.text import render_details
 from markharness_hooks.report.json_output import render_json
 from markharness_hooks.report.search import render_search
+from markharness_hooks.runner.status import history_fields
 
 EXAMPLE = """\
 markharness-hooks show card-payment REF-1
@@ -55,7 +56,10 @@ def _search(project: Snapshot, words: list[str], arguments: Namespace) -> None:
 
 def _show(project: Snapshot, arguments: Namespace) -> None:
     found = [named_requirement_or_case(project, name) for name in arguments.names]
-    details = [_details(project, each) for each in found]
+    repository = project.files.repository
+    head = repository.head if arguments.at is None else repository.commit(arguments.at)
+    histories = history_fields(project, head, found)
+    details = [_details(project, each, history) for each, history in zip(found, histories, strict=True)]
     if arguments.format == "text":
         print_text("\n".join(render_details(each, style_for(arguments)) for each in details))
     elif len(details) == 1:
@@ -64,7 +68,7 @@ def _show(project: Snapshot, arguments: Namespace) -> None:
         print_document(render_json(details))
 
 
-def _details(project: Snapshot, found: Requirement | Case) -> RequirementDetails | CaseDetails:
+def _details(project: Snapshot, found: Requirement | Case, history: HistoryFields) -> RequirementDetails | CaseDetails:
     if isinstance(found, Case):
-        return case_details(project, found)
-    return requirement_details(project, found)
+        return case_details(project, found, history)
+    return requirement_details(project, found, history)

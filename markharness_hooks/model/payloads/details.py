@@ -12,6 +12,18 @@ from markharness_hooks.model.payloads.common import (
     Tracked,
     WholeFileReason,
 )
+from markharness_hooks.model.payloads.status import DatedCommit, StatusPair
+
+
+class ChangeEntry(DatedCommit):
+    author: str
+    subject: Annotated[str, "The first line of its message."]
+
+
+class HistoryFields(TypedDict, total=False):
+    pairs: Annotated[list[StatusPair], "The review state of each of its pairs, as `status` gives it."]
+    changes: Annotated[list[ChangeEntry], "The first-parent commits that changed its content, newest first."]
+    history_error: Annotated[str, "Why `pairs` and `changes` are absent, as in a shallow clone."]
 
 
 class LabelledRequirement(RequirementName):
@@ -39,7 +51,7 @@ class ContributingFeature(TypedDict):
     label: Annotated[str, "Its label."]
 
 
-class RequirementDetails(LabelledRequirement):
+class RequirementDetails(LabelledRequirement, HistoryFields):
     """The output of `show --format json` for a requirement."""
 
     schema_version: SchemaVersion
@@ -66,7 +78,7 @@ class TrackedText(TypedDict):
     lines: Annotated[list[str], "Its code, or its scenario."]
 
 
-class CaseDetails(BoundCase):
+class CaseDetails(BoundCase, HistoryFields):
     """The output of `show --format json` for a test case."""
 
     schema_version: SchemaVersion

@@ -6,17 +6,21 @@ from itertools import count
 from markharness_hooks.model.payloads.common import BoundCase
 from markharness_hooks.model.payloads.details import CaseDetails, RequirementDetails, SourceDetails
 from markharness_hooks.report.coverage.view import binding_note
+from markharness_hooks.report.status.text import commit_note, review_note
 from markharness_hooks.report.style import Style
 from markharness_hooks.report.text_layout import aligned, section
-from markharness_hooks.text import abbreviated
+from markharness_hooks.text import abbreviated, shortened
 
+_MOST_CHANGES = 10
 _NO_UID = "none; give it one with `markharness-hooks validate --fix`"
 
 
 def render_details(details: RequirementDetails | CaseDetails, style: Style) -> str:
     if details["record_kind"] == "case_details":
-        return render_case(details, style)
-    return render_requirement(details, style)
+        text = render_case(details, style)
+    else:
+        text = render_requirement(details, style)
+    return text + "".join(f"{line}\n" for line in _history(details, style))
 
 
 def render_requirement(details: RequirementDetails, style: Style) -> str:
@@ -58,6 +62,22 @@ def render_case(details: CaseDetails, style: Style) -> str:
     requirements = [(each["requirement_id"], each["label"] or "") for each in details["requirements"]]
     requirements += [(uid, "(no requirement has this UID)") for uid in details["dangling_requirement_uids"]]
     return "\n".join(lines + section("Requirements", aligned(requirements) or ["none"], style)) + "\n"
+
+
+def _history(details: RequirementDetails | CaseDetails, style: Style) -> list[str]:
+    if "history_error" in details:
+        return section("Reviews and changes", [f"unknown: {details['history_error']}"], style)
+    reviews = []
+    for pair in details.get("pairs", ()):
+        partner = pair["requirement_id"] if details["record_kind"] == "case_details" else pair["case_id"]
+        reviews.append((partner, pair["state"], review_note(pair)))
+    changes = details.get("changes", [])
+    rows = aligned(
+        [(commit_note(each), each["author"], shortened(each["subject"])) for each in changes[:_MOST_CHANGES]]
+    )
+    if len(changes) > len(rows):
+        rows.append(f"and {len(changes) - len(rows)} older, which `--format json` lists")
+    return section("Reviews", aligned(reviews), style) + section("Changes", rows, style)
 
 
 def _label(case: BoundCase) -> str:

@@ -84,14 +84,20 @@ def counts_note(counts: StateCounts) -> str:
     return f"{total}: {counts['suspect']} suspect, {counts['unreviewed']} unreviewed, {counts['reviewed']} reviewed"
 
 
-def _rows(pairs: Sequence[StatusPair]) -> list[str]:
-    rows = []
+def _rows(pairs: Sequence[StatusPair]) -> Iterator[str]:
+    """Each requirement, with its cases below it."""
+    cases = []
     for pair in pairs:
-        row = [pair["requirement_id"], pair["case_id"], review_note(pair)]
+        row = [pair["case_id"], review_note(pair)]
         if "selected" in pair:
             row.insert(0, "in scope" if pair["selected"] else "not in scope")
-        rows.append(row)
-    return aligned(rows)
+        cases.append(row)
+    requirement_id = None
+    for pair, case in zip(pairs, aligned(cases), strict=True):
+        if pair["requirement_id"] != requirement_id:
+            requirement_id = pair["requirement_id"]
+            yield requirement_id
+        yield f"  {case}"
 
 
 def _ignored_trailers(report: StatusReport) -> Iterator[str]:
