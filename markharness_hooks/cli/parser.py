@@ -28,6 +28,7 @@ COMMANDS_BY_HEADING = {
         "coverage": "show which cases cover which requirements, and a release's scope",
         "status": "show which pairs are reviewed, suspect or unreviewed",
         "show": "show requirements or test cases, or search for them",
+        "replay": "show what the push hook would have said of recent commits",
         "results": "match test reports to cases",
         "verify": "run the project's commands and the checks, and give one verdict",
         "inventory": "write the whole project as JSON",

@@ -2,18 +2,23 @@
 
 import os
 import posixpath
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from textwrap import indent
+
+import yaml
 
 from markharness_hooks.authoring.intent.reconcile import reconcile
 from markharness_hooks.authoring.setup.hook_entry import HOOKS, hook_entry
 from markharness_hooks.authoring.setup.origin import Origin
 from markharness_hooks.authoring.setup.pre_commit_config import NotEditable, PreCommitConfig
 from markharness_hooks.authoring.setup.project_files import FOLDERS, IGNORED, project_files, with_ignore_lines
+from markharness_hooks.authoring.setup.tracking import has_documents, propose_tracking
 from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
-from markharness_hooks.formats.knowledge.paths import MARKER, in_project
+from markharness_hooks.formats.knowledge.paths import CONFIG, MARKER, in_project
 from markharness_hooks.model.errors import Refused
+from markharness_hooks.project.config import Config
 from markharness_hooks.text import listed, quoted
 
 HOOK_CONFIG = ".pre-commit-config.yaml"
@@ -41,16 +46,36 @@ class Setup:
             self.has_knowledge = True
 
     def add_project(self) -> None:
-        for ignored in self._copy.would_be_ignored([in_project(self._root, MARKER)]):
-            raise Refused(f"Git would ignore {quoted(ignored)}, so no check would find the project", UNIGNORE)
-        for name, data in project_files().items():
-            if not os.path.lexists(self._top / (path := in_project(self._root, name))):
-                self._copy.writes.write(path, data)
+        self._add_missing(project_files())
         planned = [change.path for change in self._copy.writes.changes()]
         for folder in (in_project(self._root, f"{name}/") for name in FOLDERS):
             if not any((self._top / folder).glob("*")) and not any(path.startswith(folder) for path in planned):
                 self._copy.writes.write(f"{folder}.gitkeep", b"")
         self._add_ignore_lines()
+
+    def add_tracked_project(self) -> Config:
+        """A project that reads documents and tests in place needs no folders and no schemas. Gives its settings."""
+        project = self._copy.project
+        self._add_missing({MARKER: project_files()[MARKER]})
+        path = in_project(self._root, CONFIG)
+        if project.config.track:
+            self.notes.append(f"{path} sets `track` already, and was kept")
+            return project.config
+        proposal = propose_tracking(project)
+        self.notes += proposal.notes
+        try:
+            self._copy.writes.write(path, _with_settings(self._editable(path), proposal.as_yaml()))
+        except NotEditable as cause:
+            self._leave_to_user(path, cause, proposal.as_yaml())
+        return proposal.applied_to(project.config)
+
+    def mention_tracking(self) -> None:
+        project = self._copy.project
+        if not self._copy.writes.read(in_project(self._root, CONFIG)) and has_documents(project):
+            self.notes.append(
+                "this repository has requirements in documents; "
+                "`markharness-hooks init --track` checks them against your tests in place, with no YAML to write"
+            )
 
     def add_hooks(self) -> None:
         entry = hook_entry(self._origin)
@@ -61,9 +86,10 @@ class Setup:
         except NotEditable as cause:
             self._leave_to_user(HOOK_CONFIG, cause, PreCommitConfig(b"").with_hooks(entry).decode())
             return
+        lacking = [name for name in HOOKS if name not in config.hook_ids]
         if is_new:
             self.notes += self._limits_of_origin()
-        elif lacking := [name for name in HOOKS if name not in config.hook_ids]:
+        elif lacking:
             self.notes.append(f"{HOOK_CONFIG} keeps its own choice of hooks, which leaves out {listed(lacking)}")
         if config.missing_types and config.has_hooks_for_every_stage:
             self.notes.append(
@@ -89,6 +115,14 @@ class Setup:
                 "to add one, run `init` again with `--repo GITHUB_URL --rev TAG`, "
                 "or have any CI run `markharness-hooks check`"
             )
+
+    def _add_missing(self, contents: dict[str, bytes]) -> None:
+        for ignored in self._copy.would_be_ignored([in_project(self._root, MARKER)]):
+            raise Refused(f"Git would ignore {quoted(ignored)}, so no check would find the project", UNIGNORE)
+        for name, data in contents.items():
+            path = in_project(self._root, name)
+            if not os.path.lexists(self._top / path):
+                self._copy.writes.write(path, data)
 
     def _add_ignore_lines(self) -> None:
         path = posixpath.join(self._root, ".gitignore")
@@ -120,3 +154,15 @@ class Setup:
                 f"before you share {HOOK_CONFIG}, set its `repo` to that repository's URL"
             ]
         return []
+
+
+def _with_settings(original: bytes, settings: str) -> bytes:
+    """Appends to `hooks.yml`, provided that YAML then reads the old and the new settings."""
+    newline = "\r\n" if b"\r\n" in original else "\n"
+    if original and not original.endswith(b"\n"):
+        settings = f"\n{settings}"
+    extended = original + settings.replace("\n", newline).encode(errors="backslashreplace")
+    with suppress(yaml.YAMLError):
+        if yaml.safe_load(extended) == (yaml.safe_load(original) or {}) | yaml.safe_load(settings):
+            return extended
+    raise NotEditable("its layout allows no safe addition")

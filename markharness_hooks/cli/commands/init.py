@@ -2,31 +2,39 @@
 
 import os
 import posixpath
-import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
+from markharness_hooks.authoring.disk.confined import LOCK
 from markharness_hooks.authoring.disk.transaction import Change
 from markharness_hooks.authoring.setup.initialise import Setup
 from markharness_hooks.authoring.setup.origin import LOCAL, find_origin
+from markharness_hooks.authoring.setup.tracking import take_census
 from markharness_hooks.authoring.working_copy import open_working_copy
 from markharness_hooks.cli.lines import print_lines
 from markharness_hooks.cli.output import print_notice
 from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.model.errors import Refused
 from markharness_hooks.project.discovery import project_roots
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.report.text_layout import aligned
-from markharness_hooks.runner.workspace import open_workspace
-from markharness_hooks.text import listed
+from markharness_hooks.runner.workspace import Workspace, open_workspace
+from markharness_hooks.text import listed, shell_quoted
 
-EXAMPLE = "markharness-hooks init --example\nmarkharness-hooks init -d services/billing"
+EXAMPLE = "markharness-hooks init --track\nmarkharness-hooks init --example\nmarkharness-hooks init -d services/billing"
 
 # So many files, or so dull, that only their folder is named.
 _SUMMED_UP = ("schema", "identity-events")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--example", action="store_true", help="add a requirement and two test cases to edit")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument(
+        "--track", action="store_true", help="find your requirement documents and tests, and check those"
+    )
+    start.add_argument("--example", action="store_true", help="add a requirement and two test cases to edit")
     parser.add_argument(
         "--confirm", action="store_true", help="write a workflow with which pairs are confirmed by ticking a box"
     )
@@ -44,11 +52,19 @@ def run(arguments: Namespace) -> int:
     with open_workspace(arguments.dir or os.getcwd(), use_cache=False) as workspace:
         if PROJECT_FOLDER in workspace.here.split("/"):
             raise Refused(f"a project cannot lie inside `{PROJECT_FOLDER}/`", "run `init` in the folder that holds it")
-        with open_working_copy(workspace, workspace.here, print_notice) as copy:
+        with (
+            _without_a_new_lock_file(workspace, arguments.track),
+            open_working_copy(workspace, workspace.here, print_notice) as copy,
+        ):
             setup = Setup(copy, origin)
-            if arguments.example:
-                setup.add_example()
-            setup.add_project()
+            found = []
+            if arguments.track:
+                found = _add_tracking(setup, copy.project)
+            else:
+                if arguments.example:
+                    setup.add_example()
+                setup.add_project()
+                setup.mention_tracking()
             setup.add_hooks()
             setup.add_workflow(with_ticks=arguments.confirm)
         others = [root or "." for root in project_roots(copy.project.files, workspace.cache) if root != workspace.here]
@@ -56,11 +72,39 @@ def run(arguments: Namespace) -> int:
     if others and changes:
         setup.notes.append(f"this repository also has a project in {listed(others)}; the hooks cover all of them")
     lines = list(dict.fromkeys(map(_described, changes))) or ["Nothing was added."]
-    lines += (line for note in setup.notes for line in ("", f"note: {note}"))
-    lines += (line for task in setup.by_hand for line in ("", *task.splitlines()))
-    lines += ["", "Next steps:", *(f"  {step}" for step in aligned(list(_next_steps(setup, arguments.dir))))]
+    lines += found
+    for note in setup.notes:
+        lines += ["", f"note: {note}"]
+    for task in setup.by_hand:
+        lines += ["", *task.splitlines()]
+    lines += ["", "Next steps:", *(f"  {step}" for step in aligned(list(_next_steps(setup, arguments))))]
     print_lines(lines)
     return int(bool(setup.by_hand))
+
+
+@contextmanager
+def _without_a_new_lock_file(workspace: Workspace, is_tracking: bool) -> Iterator[None]:
+    """`--track` adds no line to `.gitignore`, so the lock of its one write would end up committed."""
+    folder = Path(workspace.location(workspace.here), PROJECT_FOLDER)
+    is_new = not os.path.lexists(folder)
+    try:
+        yield
+    finally:
+        if is_tracking and is_new:
+            with suppress(OSError):
+                (folder.parent / LOCK).unlink()
+                folder.rmdir()  # It is empty if nothing was written.
+
+
+def _add_tracking(setup: Setup, project: Snapshot) -> list[str]:
+    """Gives the lines that say what was found."""
+    config = setup.add_tracked_project()
+    census = take_census(project.judged_by(config))
+    setup.notes += census.notes
+    globs = [
+        (f"track.{name}", listed(config.track[name])) for name in ("requirements", "tests") if name in config.track
+    ]
+    return ["", "Found:", *(f"  {row}" for row in aligned([*census.rows, *globs]))]
 
 
 def _described(change: Change) -> str:
@@ -72,10 +116,12 @@ def _described(change: Change) -> str:
     return f"{verb} {posixpath.dirname(change.path) + '/' if change.path.endswith('/.gitkeep') else change.path}"
 
 
-def _next_steps(setup: Setup, directory: str | None) -> Iterator[tuple[str, str]]:
-    where = f" -d {shlex.quote(directory)}" if directory else ""
+def _next_steps(setup: Setup, arguments: Namespace) -> Iterator[tuple[str, str]]:
+    where = f" -d {shell_quoted(arguments.dir)}" if arguments.dir else ""
     yield "pre-commit install", "# or `prek install`; once in each clone"
-    if not setup.has_knowledge:
+    if arguments.track:
+        yield f"markharness-hooks replay{where}", "# what the hooks would have said of your last 50 commits"
+    elif not setup.has_knowledge:
         yield "markharness-hooks knowledge reconcile --print-template > intent.yml", "# then edit it"
         yield f"markharness-hooks knowledge reconcile intent.yml{where}", "# writes your requirements and cases"
     yield "git add --all && git commit", "# the hooks check the files"

@@ -53,7 +53,7 @@ class CodeReader:
             self._read_block(block, _Surroundings())
         left = [match for match in self._mentions.all if match not in self._placed or match in self._unparsed]
         if holds_product_code:
-            left = [match for match in left if match.is_explicit or self._is_in_a_block(match)]
+            left = [match for match in left if match.is_verification or self._is_in_a_block(match)]
         if left:
             self._found.append(self._whole_file(left))
         return self._found

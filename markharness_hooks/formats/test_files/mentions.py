@@ -20,6 +20,8 @@ class MentionMatch(NamedTuple):
     keys: tuple[str, ...]
     qualifier: str | None = None
     is_explicit: bool = False
+    # Only a test would say it. Product code also has `@relation` and `req:NAME`.
+    is_verification: bool = False
     # `req:name` is also how code writes an argument or a type, so it counts in comments and strings only.
     needs_prose: bool = False
     # StrictDoc's `scope=file` and ranges are not about the one test that happens to stand below them.
@@ -123,7 +125,9 @@ def _openfasttrace_markers(text: str) -> Iterator[Marker]:
         keys = _OPENFASTTRACE_ID.findall(match["ids"])
         if match["type"].lower().endswith("test"):
             if keys:
-                yield Marker(span, [MentionMatch(*span, (key,), is_explicit=True) for key in keys])
+                yield Marker(
+                    span, [MentionMatch(*span, (key,), is_explicit=True, is_verification=True) for key in keys]
+                )
         elif keys or match["type"] == "impl":
             yield Marker(span, [])
 
@@ -136,10 +140,11 @@ def _tracey_markers(text: str) -> Iterator[Marker]:
         if match["verb"] != "verify":
             yield Marker(span, [])
         elif prefix:
-            yield Marker(span, [MentionMatch(*span, (f"{prefix}[{match['id']}]",), is_explicit=True)])
+            key = f"{prefix}[{match['id']}]"
+            yield Marker(span, [MentionMatch(*span, (key,), is_explicit=True, is_verification=True)])
         else:
             # Early versions of tracey had no prefix, and ordinary prose can look the same.
-            yield Marker(span, [MentionMatch(*span, (f"r[{match['id']}]", match["id"]))])
+            yield Marker(span, [MentionMatch(*span, (f"r[{match['id']}]", match["id"]), is_verification=True)])
     for match in _TRACEY_WITHOUT_VERB.finditer(text):
         yield Marker(Span(*match.span()), [])
 
@@ -188,7 +193,7 @@ def _ids(text: str, key_pattern: str | None) -> Iterator[MentionMatch]:
             # The name of a function or of a mark cannot hold a hyphen.
             keys.append(keys[-1].replace("_", "-"))
         is_explicit = has_prefix or text.endswith("req:", 0, start)
-        yield MentionMatch(start, match.end(), tuple(keys), qualifier, is_explicit)
+        yield MentionMatch(start, match.end(), tuple(keys), qualifier, is_explicit, is_verification=has_prefix)
     for match in _USER_STORY.finditer(text):
         yield MentionMatch(*match.span(), (match[0],), _qualifier_before(text, match.start()))
 

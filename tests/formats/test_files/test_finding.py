@@ -117,7 +117,7 @@ def test_frameworks(path, text, expected):
 
 
 def test_an_id_on_rust_product_code_is_no_link_from_a_test():
-    text = "/// A-1\nfn refund() {}\n#[cfg(test)]\nmod tests {\n// B-1\n#[test]\nfn a() {}\n}"
+    text = "/// @relation(A-1)\nfn refund() {}\n#[cfg(test)]\nmod tests {\n// B-1\n#[test]\nfn a() {}\n}"
     assert links("crates/shop/src/lib.rs", text) == {"tests::a": ["B-1"]}
     assert links("crates/shop/tests/refunds.rs", text) == {"tests::a": ["B-1"], "": ["A-1"]}
     assert reader_of("src/lib.rs") != reader_of("tests/lib.rs")
