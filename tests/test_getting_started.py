@@ -28,6 +28,7 @@ def test_the_page_leads_from_an_empty_folder_to_a_release_report(tmp_path):
             assert line in result.text
 
     assert "repo: local" in repo.read(".pre-commit-config.yaml")
+    assert "locked after 3 wrong passwords" in repo.read("matrix.html")
     assert "2 in scope" in repo.read("coverage.html")
     assert "0 unconfirmed, 0 followed up, 2 confirmed" in repo.read("impact.html")
 

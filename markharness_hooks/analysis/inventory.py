@@ -16,7 +16,7 @@ from markharness_hooks.model.payloads.inventory import (
     InventoryPin,
     InventoryRequirement,
 )
-from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.model.requirements import Requirement, in_document_order
 from markharness_hooks.project.bindings import bindings_of
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import source_key
@@ -31,8 +31,7 @@ def inventory_of(project: Snapshot) -> Inventory:
     by_uid = {requirement.uid: requirement for requirement in requirements}
     links = {(requirement.id, case.id) for requirement, case in project.pairs_of_cases(cases)}
     case_ids = {case.uid: case.id for case in cases}
-    # In the order of their source files, so that each document is parsed once.
-    summaries = {each.id: summary_of(each) for each in sorted(requirements, key=_source_blob)}
+    summaries = {each.id: summary_of(each) for each in in_document_order(requirements)}
     return {
         "schema_version": 1,
         "record_kind": RECORD_KIND,
@@ -56,11 +55,6 @@ def summary_of(requirement: Requirement) -> str | None:
     wording = requirement.wording
     texts = (collapsed(wording.get(name, "")) for name in STATEMENT_FIELDS)
     return next((shortened(text, _LONGEST_SUMMARY) for text in texts if text), None)
-
-
-def _source_blob(requirement: Requirement) -> str:
-    source = requirement.source_place
-    return source.oid if source and source.oid else ""
 
 
 def _requirement(requirement: Requirement, summary: str | None) -> InventoryRequirement:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from markharness_hooks.formats.knowledge.entities import YamlCase
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.search import SearchMatch, SearchResults
-from markharness_hooks.model.requirements import Requirement
+from markharness_hooks.model.requirements import Requirement, in_document_order
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import collapsed, shortened
 
@@ -18,8 +18,7 @@ def search(project: Snapshot, words: Sequence[str]) -> SearchResults:
     """A match holds every word, anywhere in its names, its title or its text."""
     wanted = [_folded(word) for word in words]
     requirements = []
-    # Document by document, so that each is parsed once.
-    for requirement in sorted(project.requirements(), key=_document_of):
+    for requirement in in_document_order(project.requirements()):
         requirements += _match(requirement, _requirement_texts(requirement), wanted)
     cases = []
     for case in project.cases():
@@ -33,13 +32,8 @@ def search(project: Snapshot, words: Sequence[str]) -> SearchResults:
     }
 
 
-def _document_of(requirement: Requirement) -> str:
-    place = requirement.source_place
-    return str(place.path) if place else ""
-
-
 def _requirement_texts(requirement: Requirement) -> list[str]:
-    texts = [text for field, text in requirement.wording.items() if field != "source"]
+    texts = [text for field, text in requirement.wording.items() if field not in ("source", "type")]
     place = requirement.source_place
     if place:
         texts.append(place.key)

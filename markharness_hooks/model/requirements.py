@@ -1,7 +1,7 @@
 """A requirement, whether it is a YAML record or a passage of a tracked document."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 
@@ -85,3 +85,13 @@ class Requirement(ABC):
 
     def __repr__(self) -> str:
         return f"<requirement {self.address}>"
+
+
+def in_document_order(requirements: Iterable[Requirement]) -> list[Requirement]:
+    """The order in which to read many wordings, so that each document is parsed once."""
+
+    def document_of(requirement: Requirement) -> str:
+        place = requirement.source_place
+        return place.oid if place and place.oid else ""
+
+    return sorted(requirements, key=document_of)
