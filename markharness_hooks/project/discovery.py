@@ -25,10 +25,6 @@ def document_files(files: Files, cache: Cache) -> list[str]:
     return _indexed_paths(files, cache, lambda path: format_of(path) is not None)
 
 
-def strictdoc_files(files: Files, cache: Cache) -> list[str]:
-    return document_files(files, cache)
-
-
 def _is_marker(path: str) -> bool:
     return path == _MARKER_PATH or path.endswith(f"/{_MARKER_PATH}")
 

@@ -1,5 +1,6 @@
 """A case's steps, results and code as plain text, for the cells of a table."""
 
+import textwrap
 from typing import NamedTuple
 
 from markharness_hooks.model.cases import Case
@@ -12,14 +13,14 @@ class CaseText(NamedTuple):
 
 def case_text(case: Case) -> CaseText:
     lines = case.lines
+    if case.is_tracked:
+        return CaseText(textwrap.dedent("\n".join(line.text.expandtabs(4) for line in lines)), "")
     has_several_phases = any(line.phase > 1 for line in lines)
     steps: list[str] = []
     results = []
     for line in lines:
-        text = line.text.rstrip("\n")
-        if line.kind == "code":
-            steps.append(text)
-        elif line.kind == "step":
+        text = line.text.rstrip("\n").expandtabs(4)
+        if line.kind == "step":
             steps.append(f"{len(steps) + 1}. {text}")
         elif has_several_phases:
             results.append(f"After step {len(steps)}: {text}")

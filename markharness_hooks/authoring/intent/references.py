@@ -14,7 +14,7 @@ from markharness_hooks.authoring.working_copy import UNIGNORE, WorkingCopy
 from markharness_hooks.formats.knowledge.axis_help import unknown_axis_help
 from markharness_hooks.formats.knowledge.paths import from_root, to_root
 from markharness_hooks.model.problems import Problem
-from markharness_hooks.project.discovery import strictdoc_files
+from markharness_hooks.project.discovery import document_files
 from markharness_hooks.text import did_you_mean, listed, quoted
 
 
@@ -54,7 +54,7 @@ class References:
         if path and not found and _is_plain_file(files.repository.top, path):
             help = f"the file is on disk, but Git does not see it: move it out of any submodule, or {UNIGNORE}"
         else:
-            known = (to_root(root, each) for each in strictdoc_files(files, self._project.library.cache))
+            known = (to_root(root, each) for each in document_files(files, self._project.library.cache))
             otherwise = "give the path of a regular file in this repository, from the project root and with `/`"
             help = did_you_mean(locator, known, otherwise)
         key = "source_locator" if "source_locator" in values else "source_revision"

@@ -65,16 +65,13 @@ def matrix_of(project: Snapshot, report: StatusReport, outcomes: Outcomes | None
 
 
 def _group(requirement: Requirement) -> MatrixGroup:
-    paragraphs = []
-    for field, text in requirement.wording.items():
-        if field in _MAIN_TEXT:
-            paragraphs.append(text.strip())
-        elif field not in _NOT_TEXT and text:
-            paragraphs.append(f"{field}: {text.strip()}")
+    wording = {field: text.strip() for field, text in requirement.wording.items() if field not in _NOT_TEXT}
+    paragraphs = [text for field, text in wording.items() if field in _MAIN_TEXT]
+    paragraphs += [f"{field}: {text}" for field, text in wording.items() if field not in _MAIN_TEXT and text]
     place = ""
     source = requirement.source_place
     if source and source.path:
         place = f"{source.path}:{source.line}" if source.line else source.path
     if source and source.whole_file_reason:
         paragraphs.append(f"(The whole file counts: {source.whole_file_reason}.)")
-    return MatrixGroup(requirement.id, requirement.title or "", place, "\n".join(paragraphs), [], [])
+    return MatrixGroup(requirement.id, requirement.title or "", place, "\n".join(paragraphs).expandtabs(4), [], [])

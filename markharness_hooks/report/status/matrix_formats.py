@@ -129,7 +129,7 @@ def _notes(matrix: Matrix, code: Code) -> Iterator[str]:
         yield f"Not counted: {trailers} in the history, which {code('markharness-hooks status')} lists"
     if matrix.outcomes:
         names = ", ".join(map(code, matrix.outcomes.report_names))
-        yield f"Outcomes are from {names}. A report does not say which commit it tested"
+        yield f"Outcomes are from {names}: a case with no test there is not run. Nothing checks which commit was tested"
 
 
 def _tags(row: MatrixRow) -> str:
