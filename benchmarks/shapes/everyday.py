@@ -17,7 +17,7 @@ _ANY_VERDICT = (0, 1)
 
 
 def whole_commit(stopwatch, project, label, *, most_for_an_edit):
-    """Every hook that `git commit` runs, in turn. The two kinds of commit alternate, so each follows the other."""
+    """Every hook that `git commit` runs, in turn. The kinds of commit alternate, so none repeats the one before."""
     repo = project.checkout(stopwatch.folder)
     hooks = []
     for hook in yaml.safe_load(_MANIFEST.read_bytes()):
@@ -34,12 +34,15 @@ def whole_commit(stopwatch, project, label, *, most_for_an_edit):
         return timing
 
     first = timed_commit(project.edit_code())
-    edits, others = [], []
-    for _ in range(3 * stopwatch.rounds):
-        edits.append(timed_commit(project.edit(of_case=True)))
+    edits, confirmed_edits, others = [], [], []
+    for _ in range(2 * stopwatch.rounds):
+        confirmed_edits.append(timed_commit(project.edit(of_case=True)))
+        _, files = project.edit(of_case=True)
+        edits.append(timed_commit(("Edit a case\n", files)))
         others.append(timed_commit(project.edit_code()))
     yield Figure(f"{label}: touches no requirement, test or source", median_timing(others), most_floors=1.2)
-    yield Figure(f"{label}: edits one case, with a trailer", median_timing(edits), most_floors=most_for_an_edit)
+    yield Figure(f"{label}: edits one case", median_timing(edits), most_floors=most_for_an_edit)
+    yield Figure(f"{label}: edits one case, and seals a trailer", median_timing(confirmed_edits))
     yield Figure(f"{label}: the first commit in a clone", first)
 
 

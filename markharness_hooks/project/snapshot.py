@@ -75,7 +75,7 @@ class Snapshot:
                 other.tracking = in_place
         return other
 
-    def prepare(self, many_changes: Iterable[Changes] = ()) -> None:
+    def prepare(self, many_changes: Collection[Changes] = ()) -> None:
         """Opens the indexes, and parses in one batch what later calls of `at` would parse one by one."""
         sections: list[Section[Any]] = [self.knowledge.feature_units, self.knowledge.requirement_units]
         if self.tracking:
@@ -83,6 +83,8 @@ class Snapshot:
         self.library.parsed_files.load(
             wanted for changes in many_changes for section in sections for wanted in section.files_to_parse(changes)
         )
+        if self.tracking:
+            self.tracking.tests.prepare(many_changes)
 
     @cached_property
     def tracking(self) -> "Tracking | None":

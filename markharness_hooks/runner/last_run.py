@@ -13,7 +13,7 @@ from collections.abc import Iterable
 
 from markharness_hooks.git.quick_diffs import DIFF_STAGED, DIFF_TREES, Entries, RunningDiff, git_environment
 from markharness_hooks.progress import person_is_watching
-from markharness_hooks.store.fingerprint import code_fingerprint
+from markharness_hooks.store.fingerprint import code_stamp
 
 CACHE_FOLDER = "markharness-hooks"
 _HOOKS = ("validate", "pins", "trailers")
@@ -63,8 +63,8 @@ def remember(words: list[str], git_dir: str, inputs: Inputs, tree: str, staged: 
     if location is None or not inputs.are_all_known or inputs.not_staged.among(staged) or not _disk_agrees(inputs):
         return
     stored_inputs = vars(inputs) | {"read": vars(inputs.read), "not_staged": vars(inputs.not_staged)}
-    # The tree and the fingerprint are text, because another version of the code may find this file.
-    data = f"{tree} {code_fingerprint()} ".encode() + marshal.dumps((stored_inputs, inputs.read.among(staged), output))
+    # The tree and the stamp are text, because another version of the code may find this file.
+    data = f"{tree} {code_stamp()} ".encode() + marshal.dumps((stored_inputs, inputs.read.among(staged), output))
     cache_folder = os.path.dirname(location)
     try:
         if os.path.samefile(os.path.dirname(cache_folder), git_dir):
@@ -106,12 +106,12 @@ def is_plain_message(location: str) -> bool:
 
 
 def _compare(data: bytes, recalled: Recalled) -> None:
-    tree, fingerprint, record = data.split(b" ", 2)
+    tree, stamp, record = data.split(b" ", 2)
     environment = git_environment()
     staging = RunningDiff([*DIFF_STAGED, "HEAD", "--"], environment)
     no_index = {"GIT_INDEX_FILE": "no such index"}  # Git would load it for nothing.
     committing = RunningDiff([*DIFF_TREES, tree.decode(), "HEAD", "--"], environment | no_index)
-    if fingerprint.decode() != code_fingerprint():
+    if stamp.decode() != code_stamp():
         staging.entries(), committing.entries()
         return
     stored_inputs, entries, output = marshal.loads(record)

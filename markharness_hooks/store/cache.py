@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from markharness_hooks import limits
-from markharness_hooks.store.fingerprint import code_fingerprint
+from markharness_hooks.store.fingerprint import STAMP_SUFFIX, code_fingerprint, keep_fingerprint
 
 if TYPE_CHECKING:
     import sqlite3
@@ -35,7 +35,8 @@ class Cache:
     """Without a folder it remembers for this run only."""
 
     def __init__(self, folder: str | None) -> None:
-        self._path = folder and os.path.join(folder, f"{code_fingerprint()}.sqlite")
+        self._fingerprint = code_fingerprint(folder) if folder else ""
+        self._path = folder and os.path.join(folder, f"{self._fingerprint}.sqlite")
         self._connection: sqlite3.Connection | None = None
         self._unsaved: dict[str, bytes] = {}
 
@@ -63,6 +64,9 @@ class Cache:
                 self._make_room(self._path)
                 with connect() as transaction:
                     transaction.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", self._rows())
+        if self._path and self._connection:
+            with suppress(OSError):
+                keep_fingerprint(self._fingerprint, os.path.dirname(self._path))
         self._disconnect()
 
     def _stored(self, keys: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -95,7 +99,8 @@ class Cache:
         os.makedirs(folder, exist_ok=True)
         others = [entry.path for entry in os.scandir(folder) if ".sqlite" in entry.name]
         others.sort(key=os.path.getmtime, reverse=True)
-        for stale in others[_VERSIONS_KEPT - 1 :]:
+        stamps = [entry.path for entry in os.scandir(folder) if entry.name.endswith(STAMP_SUFFIX)]
+        for stale in others[_VERSIONS_KEPT - 1 :] + stamps:
             os.remove(stale)
 
     @contextmanager

@@ -151,7 +151,7 @@ def test_the_caches_of_older_versions_are_removed(edited):
     for version in range(5):
         edited.write(f".git/markharness-hooks/0000000{version}.sqlite", "")
     edited.run("validate")
-    assert len(list(edited.file(".git/markharness-hooks").iterdir())) == 2
+    assert len(list(edited.file(".git/markharness-hooks").glob("*.sqlite"))) == 2
 
 
 def test_several_hooks_at_once(edited):
@@ -181,24 +181,35 @@ def test_a_kill_while_the_cache_is_being_written(edited):
 
 def test_an_edit_of_any_module_gives_the_cache_a_new_name(tmp_path):
     package = Path(fingerprint.__file__).parents[1]
-    modules = [tmp_path / module.relative_to(package) for module in package.rglob("*.py")]
+    assert set(map(Path, fingerprint._modules_in(str(package)))) == set(package.rglob("*.py"))
+    one_in_each_folder = {module.parent: module for module in package.rglob("*.py")}
+    modules = [tmp_path / module.relative_to(package) for module in one_in_each_folder.values()]
     modules.append(tmp_path / "later" / "nested" / "module.py")
     for module in modules:
         module.parent.mkdir(parents=True, exist_ok=True)
         module.touch()
-    afresh = fingerprint.code_fingerprint.__wrapped__
-    fingerprints = {afresh(str(tmp_path))}
+    fingerprints = {fresh_fingerprint(tmp_path, tmp_path)}
     for module in modules:
         module.write_bytes(b"# An edit\n")
-        fingerprints.add(afresh(str(tmp_path)))
+        fingerprints.add(fresh_fingerprint(tmp_path, tmp_path))
     assert len(fingerprints) == len(modules) + 1
 
 
-def test_a_new_version_of_a_parser_gives_the_cache_a_new_name(tmp_path, monkeypatch):
-    afresh = fingerprint.code_fingerprint.__wrapped__
-    before = afresh()
+def test_two_installations_share_a_cache_unless_a_parser_differs(tmp_path, monkeypatch):
+    for package in ("one", "two"):
+        (tmp_path / package).mkdir()
+        (tmp_path / package / "module.py").write_bytes(b"pass")
+    first = fresh_fingerprint(tmp_path, tmp_path / "one")
     (tmp_path / "site-packages" / "requests-9.0.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    assert afresh() == before
+    assert fresh_fingerprint(tmp_path, tmp_path / "two") == first
     (tmp_path / "site-packages" / "tree_sitter_go-9.0.dist-info").mkdir()
-    assert afresh() != before
+    assert fresh_fingerprint(tmp_path, tmp_path / "two") != first
+
+
+def fresh_fingerprint(cache_folder, package):
+    """As a new process gets it, and leaves it for the next."""
+    fingerprint.code_stamp.cache_clear()
+    found = fingerprint.code_fingerprint(str(cache_folder), str(package))
+    fingerprint.keep_fingerprint(found, str(cache_folder), str(package))
+    return found

@@ -8,6 +8,7 @@ from markharness_hooks import limits
 from markharness_hooks.formats.test_files.cases import FoundTest, Mention
 from markharness_hooks.formats.test_files.source import decode
 from markharness_hooks.formats.tracked_unit import TrackedUnit
+from markharness_hooks.git.trees import Changes
 from markharness_hooks.project.tracking.cases import TrackedTest
 from markharness_hooks.project.tracking.layout import TrackedLayout
 from markharness_hooks.store.section import Section
@@ -46,6 +47,22 @@ class TestFiles:
         for file in unread:
             self._tests[file.path] = self._read(file)
         return [test for file in files for test in self._tests[file.path]]
+
+    def prepare(self, many_changes: Collection[Changes]) -> None:
+        """Parses in one batch, which can use several cores, the versions of the test files that a walk will compare."""
+        versions = [(path, entry) for changes in many_changes for path, entry in changes.items()]
+        versions += [(file.path, file.file.entry) for file in self._section.units_at({path for path, _ in versions})]
+        wanted = [
+            (path, self._layout.reader_of(path), entry)
+            for path, entry in versions
+            if entry and self._layout.unit_name(path)
+        ]
+        self._parsed_files.load((scan, entry) for _, scan, entry in wanted)
+        self._parsed_files.load(
+            (self._layout.test_reader(path), entry)
+            for path, scan, entry in wanted
+            if self._parsed_files.file(scan, entry).fields.get("mentions")
+        )
 
     def _read(self, file: TrackedUnit) -> list[TrackedTest]:
         @cache
