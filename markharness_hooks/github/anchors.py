@@ -13,11 +13,11 @@ from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.payloads.action import Anchor
 from markharness_hooks.model.payloads.impact import ImpactReport
 
-_HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,(\d+))? @@")
+_HUNK = re.compile(rb"(?m)^@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,(?P<added>\d+))? @@")
 
 
 class _Blobs(NamedTuple):
-    before: str
+    before: str | None
     after: str
 
 
@@ -34,7 +34,7 @@ def anchors_of(repository: Repository, impacts: Sequence[ImpactReport]) -> list[
 
 
 def _anchor(repository: Repository, subject: Subject, changed: dict[str, _Blobs]) -> Anchor | None:
-    for path, start in _homes(subject):
+    for path, start in _files_of(subject):
         found = _first_changed_line(repository, changed[path], start) if path in changed else None
         if found:
             side, line = found
@@ -42,7 +42,7 @@ def _anchor(repository: Repository, subject: Subject, changed: dict[str, _Blobs]
     return None
 
 
-def _homes(subject: Subject) -> Iterator[tuple[str, int]]:
+def _files_of(subject: Subject) -> Iterator[tuple[str, int]]:
     """The files that can hold the change, each with the line at which the subject starts."""
     requirement, case = subject.open[0]
     if requirement["change"]:
@@ -57,25 +57,31 @@ def _homes(subject: Subject) -> Iterator[tuple[str, int]]:
 
 def _changed_files(repository: Repository, base: str, head: str) -> dict[str, _Blobs]:
     """With renames found, as GitHub does: the unedited lines of a moved file are not in its diff."""
-    fields = iter(os.fsdecode(repository.run("diff-tree", "-r", "-z", "-M", base, head, "--")).split("\0")[:-1])
+    listing = os.fsdecode(repository.run("diff-tree", "-r", "-z", "-M", base, head, "--"))
+    fields = filter(None, listing.split("\0"))
     changed = {}
     for header in fields:
         *_, before, after, status = header.split()
         path = next(fields)
-        changed[next(fields) if status.startswith("R") else path] = _Blobs(before, after)
-    return {path: blobs for path, blobs in changed.items() if blobs.after.strip("0")}
+        if status.startswith("R"):
+            path = next(fields)
+        if status != "D":
+            changed[path] = _Blobs(None if status == "A" else before, after)
+    return changed
 
 
 def _first_changed_line(
     repository: Repository, blobs: _Blobs, start: int
 ) -> tuple[Literal["LEFT", "RIGHT"], int] | None:
-    if not blobs.before.strip("0"):
+    if blobs.before is None:
         return "RIGHT", start
     options = ("--unified=0", "--inter-hunk-context=0", "--diff-algorithm=myers", "--no-ext-diff", "--no-color")
-    for old, new, length in _HUNK.findall(repository.run("diff", *options, *blobs)):
-        added = int(length or 1)
-        if added and int(new) + added > start:
-            return "RIGHT", max(int(new), start)
-        if not added and int(new) + 1 >= start + (start > 1):  # What went just above a node was not part of it.
-            return "LEFT", int(old)
+    for hunk in _HUNK.finditer(repository.run("diff", *options, blobs.before, blobs.after)):
+        new_line = int(hunk["new"])
+        added = int(hunk["added"] or 1)
+        if added and new_line + added > start:
+            return "RIGHT", max(new_line, start)
+        # Lines were removed below `new_line`. Those just above the subject were no part of it.
+        if not added and (start == 1 or new_line >= start):
+            return "LEFT", int(hunk["old"])
     return None
