@@ -103,7 +103,10 @@ class Comparison:
         }
 
     def _identity_changes(self) -> Iterator[tuple[str | None, str | None, bool]]:
-        changes: list[Change[Any]] = [*self.requirements, *self.knowledge.cases]
+        requirements = self.knowledge.possibly_changed_requirements
+        if self.tracked:
+            requirements = self.tracked.with_records_matched(requirements)
+        changes: list[Change[Any]] = [*requirements, *self.knowledge.cases]
         if self.tracked:
             # Linked or not: a test's edits count against its review even while its requirement has another key.
             changes += self.tracked.tests

@@ -19,7 +19,7 @@ from markharness_hooks.project.bindings import Binding, bindings_of, reference_s
 from markharness_hooks.project.snapshot import Snapshot
 
 # Goes up when the same commit can get another report.
-RULE_VERSION = 2
+RULE_VERSION = 3
 
 
 class Coverage(NamedTuple):
@@ -82,8 +82,11 @@ def coverage_of(project: Snapshot, requirements: Sequence[Requirement]) -> Itera
     for requirement, case in project.pairs_of_requirements(requirements):
         cases[requirement.address].append(case)
     for requirement in requirements:
-        own_cases = sorted(cases[requirement.address], key=lambda case: case.id)
-        yield Coverage(requirement, features.get(requirement.address, []), own_cases)
+        if requirement.is_deleted:
+            yield Coverage(requirement, [], [])
+        else:
+            own_cases = sorted(cases[requirement.address], key=lambda case: case.id)
+            yield Coverage(requirement, features.get(requirement.address, []), own_cases)
 
 
 def coverage_in_view(project: Snapshot, selection: Selection) -> Iterator[tuple[Coverage, list[Gap]]]:
@@ -168,6 +171,8 @@ def bound_case(project: Snapshot, case: Case, binding: Binding | None) -> BoundC
 
 def _gaps(coverage: Coverage) -> list[Gap]:
     requirement = coverage.requirement
+    if requirement.is_deleted:
+        return [{"kind": "requirement_deleted", "requirement_id": requirement.id}]
     if coverage.is_empty and requirement.is_tracked:
         return [{"kind": "requirement_has_no_case", "requirement_id": requirement.id}]
     if coverage.is_empty:

@@ -75,7 +75,9 @@ def _stored(key: str, node: Node) -> StoredNode:
     # Interned, so that the many versions of a document in one range share the texts that they have in common.
     content = intern(json.dumps([node.tag, node.fields, node.relations], ensure_ascii=False))
     scenarios = tuple(map(tuple, node.scenarios))
-    return StoredNode(key, node.mid, node.line, node.last_line, node.parent, node.refines, content, scenarios)
+    return StoredNode(
+        key, node.mid, node.line, node.last_line, node.parent, node.refines, content, scenarios, node.markdown_form
+    )
 
 
 def _unreadable_document(line: int, reason: str) -> Problem:

@@ -21,10 +21,19 @@ class StoredNode(NamedTuple):
     refines: Sequence[str]
     content: str
     scenarios: Sequence[Sequence[Any]]
+    markdown_form: str | None
 
     def unpacked(self) -> Node:
         tag, fields, relations = json.loads(self.content)
-        return Node(tag, self.line, self.mid, self.key, tuple(Field(*field) for field in fields), tuple(relations))
+        return Node(
+            tag,
+            self.line,
+            self.mid,
+            self.key,
+            tuple(Field(*field) for field in fields),
+            tuple(relations),
+            markdown_form=self.markdown_form,
+        )
 
 
 class TrackedUnit(Unit):

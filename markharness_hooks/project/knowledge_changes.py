@@ -1,7 +1,7 @@
 """What differs between the YAML records of two snapshots. They are matched by UID, never by id or path."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from markharness_hooks.model.problems import Problem
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.bindings import binding_of
 from markharness_hooks.project.content import native_differs
+from markharness_hooks.project.outlines import Version
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import Doubt
 from markharness_hooks.project.yaml_requirement import YamlRequirement
@@ -46,6 +47,25 @@ class KnowledgeChanges:
     @cached_property
     def requirements(self) -> list[Change[Requirement]]:
         return [self._requirement_change(old, new) for old, new in self._matched_requirements]
+
+    @cached_property
+    def possibly_changed_requirements(self) -> list[Change[Requirement]]:
+        """`requirements`, less most of those whose neighbours alone changed. A walk through history needs no more."""
+        unchanged = self._unchanged_source_keys()
+        if not unchanged:
+            return self.requirements
+        sides = []
+        for project, edited in ((self._before, self._old_requirements), (self._after, self._new_requirements)):
+            units = {unit.path: unit for unit in edited}
+            for path in project.knowledge.source_paths().intersection(self._paths):
+                keys = unchanged.get(path, ())
+                for unit in project.knowledge.requirement_units.units_that_may_hold("source_path", [path]):
+                    record = unit.requirement
+                    if record and record.fields.get("source_key") not in keys and path in unit.facts("source_path"):
+                        units[unit.path] = unit
+            sides.append(_not_deleted(project.knowledge.requirements_in(units.values())))
+        before, after = sides
+        return [self._requirement_change(old, new) for old, new in _matched(before, after, lambda each: each.uid)]
 
     @cached_property
     def cases(self) -> list[Change[Case]]:
@@ -132,7 +152,20 @@ class KnowledgeChanges:
     def _touched_requirements(self, project: Snapshot, units: list[RequirementUnit]) -> list[YamlRequirement]:
         edited = project.knowledge.requirements_in(units)
         with_edited_source = project.knowledge.requirements_with_source(self._paths)
-        return list({each.path: each for each in edited + with_edited_source}.values())
+        return _not_deleted({each.path: each for each in edited + with_edited_source}.values())
+
+    def _unchanged_source_keys(self) -> dict[str, set[str]]:
+        """By path. Only for the documents that this run has had to parse: the others have their digests cached."""
+        outlines, settings = self._after.library.sources.outlines, self._after.config.content
+        if settings.granularity == "file":
+            return {}
+        unchanged = {}
+        for path in filter(outlines.has_parsed, self._paths):
+            old, new = self._before.files.entry(path), self._after.files.entry(path)
+            if old and new and old.is_file and new.is_file:
+                versions = (Version(path, entry.oid, settings.key_pattern) for entry in (old, new))
+                unchanged[path] = outlines.unchanged_keys(*versions)
+        return unchanged
 
     def _touched_cases(self, unit: FeatureUnit) -> Sequence[YamlCase | None]:
         """None stands for an edited scenario that is unusable."""
@@ -196,6 +229,11 @@ class KnowledgeChanges:
             if is_suspect and path.startswith(section.folder):
                 return True
         return False
+
+
+def _not_deleted(requirements: Iterable[YamlRequirement]) -> list[YamlRequirement]:
+    """A record whose node was deleted counts as removed."""
+    return [requirement for requirement in requirements if not requirement.is_deleted]
 
 
 def _uid(entity: Entity) -> str | None:

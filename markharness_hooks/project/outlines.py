@@ -41,6 +41,9 @@ class OutlinedNode(NamedTuple):
     uid: str | None
     line: int
     title: str | None
+    parent: str | None
+    is_requirement: bool
+    is_strictdoc: bool
     digest: str
     exact_digest: str
 
@@ -56,7 +59,7 @@ class Outline:
     def __init__(
         self, version: Version, problem: str | None, index: KeyIndex, row_at: Callable[[int], tuple[Any, ...]]
     ) -> None:
-        """`row_at` gives a node's line, title and two digests."""
+        """`row_at` gives what an `OutlinedNode` has after its keys."""
         self.problem = problem
         self.index = index
         self._version = version
@@ -94,10 +97,36 @@ class Outlines:
     def parsed(self, version: Version) -> Parsed:
         return _recent(self._parsed[version.path], version, lambda: self._parse(version))
 
+    def field_names(self, version: Version) -> set[str]:
+        def find() -> list[str]:
+            return sorted({field.name for node in self.parsed(version).nodes for field in node.fields})
+
+        if version.oid in self._objects.on_disk:
+            return set(find())
+        return set(self._cache.remembered(f"field names {version.cache_key(())}", find))
+
+    def unchanged_keys(self, old: Version, new: Version) -> set[str]:
+        """Those that name one node in each version, with the very same text. Far cheaper than two sets of digests."""
+        before, after = self._texts_by_key(old), self._texts_by_key(new)
+        return {key for key, text in after.items() if text and before.get(key) == text}
+
+    def has_parsed(self, path: str) -> bool:
+        """Any version, in this run. The next is then quick to parse."""
+        return path in self._parsed
+
     def content(self, oid: str) -> bytes | None:
         """None for a file over the size limit."""
         [data] = self._objects.read_each([oid], limits.SOURCE_BYTES)
         return data
+
+    def _texts_by_key(self, version: Version) -> dict[str, tuple[Any, ...] | None]:
+        """None for a key that occurs twice."""
+        texts: dict[str, tuple[Any, ...] | None] = {}
+        for node in self.parsed(version).nodes:
+            for key in (node.mid, node.uid):
+                if key:
+                    texts[key] = None if key in texts else (node.tag, node.fields, node.relations)
+        return texts
 
     def _load(self, version: Version, ignored: tuple[str, ...], worth_caching: bool) -> Outline:
         cache_key = f"outline {version.cache_key(ignored)}"
@@ -109,7 +138,8 @@ class Outlines:
 
         def row(position: int) -> tuple[Any, ...]:
             node = nodes[position]
-            return node.line, node.title, *node_digests(node, ignored)
+            digests = node_digests(node, ignored)
+            return node.line, node.title, node.parent, node.is_requirement, node.is_strictdoc, *digests
 
         has_room = self._cached_versions[version.path] < _VERSIONS_TO_CACHE
         if not worth_caching or not has_room or version.oid in self._objects.on_disk:

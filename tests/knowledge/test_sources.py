@@ -78,6 +78,7 @@ def test_each_blob_is_parsed_once_and_the_cache_spares_even_that(large, monkeypa
 
     first = large_parses("impact")
     assert len(first) == len(set(first)) == 4
+    large_parses("check")  # Unlike the report, it looks for requirements that refine the changed ones.
     assert large_parses("check") == []
 
 

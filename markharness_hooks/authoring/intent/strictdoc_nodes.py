@@ -137,9 +137,6 @@ class Documents:
         problem, nodes = self._project.library.sources.outlines.parsed(self._version(path))
         if problem:
             self.unreadable[path] = problem
-        located = []
-        for node in nodes:
-            # To StrictDoc, an id at the start of a Markdown list item is only text.
-            is_requirement = node.is_requirement and node.markdown_form in (None, "strictdoc")
-            located.append(Located(path, node.line, node.mid, node.uid, is_requirement))
-        return located
+        return [
+            Located(path, each.line, each.mid, each.uid, each.is_requirement and each.is_strictdoc) for each in nodes
+        ]

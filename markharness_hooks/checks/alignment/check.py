@@ -7,6 +7,7 @@ from markharness_hooks.analysis.assessment import Assessment
 from markharness_hooks.checks.alignment import rules
 from markharness_hooks.checks.alignment.pairs import minor_pair_findings, pair_findings
 from markharness_hooks.checks.alignment.structure import structure_findings
+from markharness_hooks.checks.alignment.unrecorded import unrecorded_findings
 from markharness_hooks.formats.knowledge.paths import CONFIG, MARKER, in_project
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.project.places import Places
@@ -23,6 +24,8 @@ def check(assessment: Assessment) -> Iterator[Finding]:
 
         yield from tracked_findings(assessment.alignment, assessment.structure, places)
     yield from structure_findings(assessment.structure, places)
+    for comparison in assessment.alignment.comparisons:
+        yield from unrecorded_findings(comparison)
     yield from minor_pair_findings(assessment.alignment)
     for file in assessment.unreadable:
         message = f"this file counts as absent in {abbreviated(file.commit)}: {file.reason}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from markharness_hooks import limits
 from markharness_hooks.checks import rules_of
 from markharness_hooks.checks.validate import rules
+from markharness_hooks.checks.validate.ignored_fields import ignored_field_problems
 from markharness_hooks.checks.validate.references import reference_problems
 from markharness_hooks.checks.validate.tracked import tracking_problems
 from markharness_hooks.formats.knowledge.paths import JOURNAL, MARKER, in_project
@@ -23,6 +24,7 @@ def check(project: Snapshot) -> list[Finding]:
     problems += unread_records(project, {each.path for each in problems})
     problems += reference_problems(project.knowledge)
     problems += tracking_problems(project)
+    problems += ignored_field_problems(project)
     findings = []
     for found in Places(project.files.repository.objects).findings(problems):
         rule = rules_of("validate")[found.rule]

@@ -43,6 +43,11 @@ class Node(NamedTuple):
         return next((text for name, text in self.fields if name == "TITLE"), None)
 
     @property
+    def is_strictdoc(self) -> bool:
+        """To StrictDoc, an id at the start of a Markdown list item is only text."""
+        return self.markdown_form in (None, "strictdoc")
+
+    @property
     def is_requirement(self) -> bool:
         return self.tag not in PROSE_TAGS
 

@@ -57,8 +57,8 @@ class BoundCase(CaseName, BindingFields):
 
 class Gap(TypedDict):
     kind: Annotated[
-        Literal["requirement_has_no_feature", "feature_has_no_case", "requirement_has_no_case"],
-        "What is lacking. The third is for a tracked requirement.",
+        Literal["requirement_has_no_feature", "feature_has_no_case", "requirement_has_no_case", "requirement_deleted"],
+        "What is lacking. The third is for a tracked requirement, the fourth for a record whose node is gone.",
     ]
     requirement_id: Annotated[str, "The requirement's id."]
     feature_id: NotRequired[Annotated[str, "Only with `feature_has_no_case`."]]

@@ -79,6 +79,8 @@ def narrowing_notes(narrowed: Narrowing, code: Code) -> Iterator[str]:
 def gap_note(gap: Gap, code: Code) -> str:
     if gap["kind"] == "feature_has_no_case":
         return f"the feature {code(gap.get('feature_id', ''))} has no test case for it"
+    if gap["kind"] == "requirement_deleted":
+        return "its text was deleted from the source file"
     return "no test mentions it" if gap["kind"] == "requirement_has_no_case" else "no feature contributes to it"
 
 
