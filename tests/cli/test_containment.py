@@ -228,6 +228,7 @@ def test_output_survives_a_console_that_is_not_utf_8(shop, console):
 
 
 HEAVY = {"jinja2", "urllib3", "http", "ssl", "rich", "pygit2", "strictyaml", "dataclasses"}
+ONLY_FOR_TRACKING = {"markdown_it", "tree_sitter", "gherkin"}
 POSIX_ONLY = (
     r"\b(import (fcntl|pwd|grp|termios|tty|pty|resource)|os\.(fork|getuid|geteuid|killpg|O_NOFOLLOW)|SIGPIPE)\b"
 )
@@ -243,7 +244,7 @@ def test_a_hook_imports_nothing_heavy_and_nothing_posix_only(shop, hook):
     result = shop.run(*hook, env={"PYTHONVERBOSE": "1"})
     assert result.code in (0, 1)
     modules = re.findall(r"(?m)^import '([\w.]+)'", result.err)
-    assert HEAVY.isdisjoint(modules)
+    assert (HEAVY | ONLY_FOR_TRACKING).isdisjoint(modules)
     ours = [__import__(name, fromlist=["_"]) for name in modules if name.startswith("markharness_hooks.")]
     assert len(ours) > 20
     for module in ours:

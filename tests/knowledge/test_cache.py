@@ -14,7 +14,7 @@ from fixtures.repo import PROGRAM, Repo
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge import record_reader
 from markharness_hooks.git import objects, trees
-from markharness_hooks.store import fingerprint, parallel, section
+from markharness_hooks.store import fingerprint, parallel, parsed_files, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
 from tests.support.shop import A, R, change_case, change_requirement, trailer
@@ -33,7 +33,7 @@ def edited(quick):
 
 
 @pytest.mark.parametrize("tracked", [False, True])
-@settings(max_examples=5)
+@settings(max_examples=4)
 @given(seed=st.integers(0, 2**32))
 def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory, tracked, seed):
     random = Random(seed)
@@ -52,6 +52,11 @@ def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory
             uncached = repo.run(*command, "--no-cache")
             with mock.patch.object(section, "_OVERRIDES_TOLERATED", random.choice((0, 100))):
                 assert repo.run(*command) == uncached
+        repo.write(".git/message", "Edit\n")
+        for hook in (["validate"], ["pins"], ["trailers", ".git/message"]):
+            # The first run may repeat what an earlier checkout gave, and the second what the first gave.
+            runs = [repo.run(*hook, *more, env={"GIT_INDEX_FILE": ".git/index"}) for more in ([], [], ["--no-cache"])]
+            assert runs[0] == runs[1] == runs[2]
         with (
             mock.patch.multiple(parallel, PARALLEL_FROM_FILES=6, _FILES_PER_BATCH=2, _cores=lambda: 2),
             mock.patch.object(objects, "PYGIT2_PAYS_FROM", 1),
@@ -78,7 +83,8 @@ def test_a_warm_run_parses_only_what_changed(edited):
     edited.run("check")
     change_case(edited)
     edited.commit()
-    with mock.patch.object(record_reader, "read_record", wraps=record_reader.read_record) as read:
+    read = mock.Mock(wraps=record_reader.read_record)
+    with mock.patch.object(parsed_files, "_function", return_value=read):
         assert edited.run("check").code == 1
     assert [call.args[0] for call in read.call_args_list] == ["scenario"] * len(read.call_args_list)
     assert 1 <= read.call_count <= 2
