@@ -2,15 +2,19 @@
 
 import json
 import re
+from unittest import mock
 
 import pytest
 from jsonschema import ValidationError
 
 from fixtures.repo import SHOP
+from markharness_hooks.model.findings import Finding, Place
+from markharness_hooks.model.rules import Severity
 from tests.github.fake_github import LONGEST_BODY
 from tests.support.baselines import assert_matches_baseline
 from tests.support.contracts import assert_matches_contract
 from tests.support.markdown import HOSTILE, assert_inert
+from tests.support.reports import texts
 from tests.support.shop import A, B, R, change_case, change_requirement, trailer, trailers_in
 
 SCENARIOS = ".markharness/knowledge/features/checkout/pay"
@@ -194,3 +198,37 @@ def test_the_report_replaces_no_other_kind_of_file(job, shop):
     for _ in ("new", "replacing the earlier one"):
         assert job.pull_request("--output", "build/report.json").code == 1
         assert job.report == json.loads(shop.read("build/report.json"))
+
+
+@pytest.mark.parametrize("severity", Severity)
+def test_a_rule_that_no_renderer_knows_is_shown(job, shop, severity):
+    change_requirement(shop)
+    shop.commit()
+    finding = Finding("brand-new", "something is off", "put it right", Place(SHOP["R"], 2, 1), severity)
+    with mock.patch("markharness_hooks.checks.alignment.check.minor_pair_findings", return_value=[finding]):
+        job.pull_request()
+    assert re.search("`brand-new` in .*: something is off<br>Help: put it right", job.comment)
+
+
+def test_a_base_that_has_since_changed_is_in_every_headline(job, quick):
+    change_requirement(quick)
+    quick.commit("Edit", trailer(R, A), trailer(R, B))
+    quick.git("switch", "--quiet", "main")
+    change_case(quick)
+    quick.commit()
+    quick.git("switch", "--quiet", "work")
+    job.pull_request()
+    assert "### ⚠️ Change Impact: the base branch has since changed a pair\n" in job.comment
+    assert "Change Impact: the base branch has since changed" in quick.run("impact", "--format", "markdown").out
+    assert all(text.count("two texts that nobody compared") == 1 for text in texts(quick))
+
+
+@pytest.mark.parametrize("oversize", ["any " * 6000, "すべての" * 2500], ids=["for-a-report", "for-a-comment"])
+def test_a_pair_that_is_not_shown_in_full_gets_no_box(job, shop, oversize):
+    change_requirement(shop)
+    shop.edit("A", "The order is confirmed.", oversize)
+    shop.commit()
+    job.pull_request("--confirm", "true")
+    whole, _, cut = job.comment.partition(f"[`{A}`]")
+    assert (whole.count("  - [ ] "), cut.count("  - [ ] ")) == (1, 0)
+    assert ("Too long to show in full" in whole, "Too long to show in full" in cut) == (False, True)

@@ -78,7 +78,7 @@ def _findings_of_one_requirement(pairs: list[Pair], aids: ReviewAids, places: Pl
             trailers=(trailer,) if trailer else (),
             ceiling=None,
             group=None if obstacle else group,
-            hints=tuple(map(_hint, aids.leftovers(pair))),
+            hints=tuple(map(leftover_hint, aids.leftovers(pair))),
         )
 
 
@@ -140,7 +140,7 @@ def _item(case: Case) -> str:
     return f"{quoted(case.id)} in {case.path}"
 
 
-def _hint(leftover: Leftover) -> str:
+def leftover_hint(leftover: Leftover) -> str:
     place = f"{leftover.path}:{leftover.line}" if leftover.line else leftover.path
     return f"the {leftover.side} still says {quoted(leftover.value)}: {quoted(leftover.text)} at {place}"
 

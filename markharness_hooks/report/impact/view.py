@@ -60,7 +60,7 @@ class ImpactView(TypedDict):
     all_clear: str
     counts: list[str]
     to_do: list[RequirementView]
-    is_crowded: bool  # With many open pairs, the steps of each are folded.
+    is_crowded: bool  # With many open pairs, all but the first few are folded.
     trailers: list[str]
     pins: list[str]
     trailer_notes: list[str]

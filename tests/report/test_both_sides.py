@@ -1,6 +1,5 @@
 """What the reports show so that a reader can judge a pair."""
 
-import html
 import re
 
 import pytest
@@ -8,28 +7,12 @@ import pytest
 from fixtures.repo import SHOP
 from markharness_hooks import limits
 from markharness_hooks.analysis.leftovers import position_of, removed_values
-from tests.support.markdown import as_html
+from tests.support.reports import texts
 from tests.support.shop import EXTERNAL, A, B, R, change_case, change_requirement, findings, impact, rules, trailer
 
-REPORTS = {
-    "text": ["impact"],
-    "markdown": ["impact", "--format", "markdown"],
-    "html": ["impact", "--format", "html"],
-    "comment": ["github", "--dry-run"],
-}
 KNOWLEDGE = ".markharness/knowledge"
 SHIPPING = f"{KNOWLEDGE}/requirements/free-shipping/requirement.yml"
 AT_THRESHOLD = f"{KNOWLEDGE}/features/shipping/quote/at-threshold/scenario.yml"
-
-
-def texts(repo):
-    """Each report as a reader sees it, on one line."""
-    for name, command in REPORTS.items():
-        output = repo.run(*command).out
-        if name != "text":
-            page = output if name == "html" else as_html(output)
-            output = html.unescape(re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", "", page))
-        yield " ".join(output.replace("`", "").split())
 
 
 def start_over(repo):
