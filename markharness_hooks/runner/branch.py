@@ -11,7 +11,7 @@ from markharness_hooks.analysis.confirmations import CommitFacts, Ledger, ledger
 from markharness_hooks.analysis.merge_base import compared_with_merge_base, former_root
 from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
-from markharness_hooks.formats.trailers import Message, read_message
+from markharness_hooks.formats.trailers import Message
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.ranges import read_range
 from markharness_hooks.git.trees import TreeEntry
@@ -22,7 +22,7 @@ from markharness_hooks.project.discovery import is_project, project_roots
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.soundness import require_sound
 from markharness_hooks.runner.bases import Base, choose_base
-from markharness_hooks.runner.history import facts_of
+from markharness_hooks.runner.history import facts_of, messages_of
 from markharness_hooks.runner.workspace import Workspace, open_knowledge
 
 
@@ -90,7 +90,7 @@ class Branch:
 
     @cached_property
     def _messages(self) -> dict[str, Message]:
-        return {commit.id: read_message(commit.message) for commit in self.range.commits}
+        return messages_of(self.range.commits, self.workspace.cache)
 
     def _assess(self, project: Snapshot) -> Assessment:
         comparisons = [compared_with_merge_base(project, files) for files in self.merge_bases.values()]

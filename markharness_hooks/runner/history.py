@@ -1,5 +1,6 @@
 """What the commits of a range say and do, as far as their trailers need it."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
@@ -8,13 +9,40 @@ from typing import Any
 from markharness_hooks.analysis.changes import Comparison
 from markharness_hooks.analysis.confirmations import CommitFacts, CommitSummary, summarise_commit
 from markharness_hooks.analysis.targets import Rejection, Resolver, Review
-from markharness_hooks.formats.trailers import Message, Trailer
+from markharness_hooks.formats.trailers import Message, Trailer, Uncounted, read_message
 from markharness_hooks.model.history import Commit
 from markharness_hooks.progress import progress
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.walk import project_in, settings_key, summaries_of
+from markharness_hooks.store.cache import Cache
 
+_MESSAGES_IN_A_BLOCK = 100
 _OUTCOME_TYPES = {"Review": Review, "Rejection": Rejection}
+
+
+def messages_of(commits: Sequence[Commit], cache: Cache) -> dict[str, Message]:
+    """What each message says. They are cached in full blocks, which stay the same as a branch grows."""
+    messages = {}
+    for start in range(0, len(commits), _MESSAGES_IN_A_BLOCK):
+        block = commits[start : start + _MESSAGES_IN_A_BLOCK]
+        if len(block) < _MESSAGES_IN_A_BLOCK:
+            messages.update({commit.id: read_message(commit.message) for commit in block})
+            continue
+        ids = hashlib.sha256(" ".join(commit.id for commit in block).encode()).hexdigest()
+        for commit, stored in zip(block, cache.remembered(f"messages {ids}", partial(_read_block, block)), strict=True):
+            trailers = [Trailer(**fields) for fields in stored["trailers"]]
+            messages[commit.id] = Message(trailers, [Uncounted(**fields) for fields in stored["uncounted"]])
+    return messages
+
+
+def _read_block(commits: Sequence[Commit]) -> list[dict[str, Any]]:
+    return [
+        {
+            "trailers": [trailer._asdict() for trailer in message.trailers],
+            "uncounted": [line._asdict() for line in message.uncounted],
+        }
+        for message in (read_message(commit.message) for commit in commits)
+    ]
 
 
 def facts_of(project: Snapshot, commits: Sequence[Commit], messages: Mapping[str, Message]) -> dict[str, CommitFacts]:

@@ -8,7 +8,6 @@ from markharness_hooks.analysis.confirmations import Ledger, ledger_of
 from markharness_hooks.analysis.review_states import PairStatus, ReviewHistory, first_parent_line
 from markharness_hooks.analysis.status import change_entry, pair_entry
 from markharness_hooks.analysis.timeline import CommitEdits, Timeline, commit_edits, key_of
-from markharness_hooks.formats.trailers import Message, read_message
 from markharness_hooks.git.ranges import IncompleteHistory, read_range
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.errors import CannotCheck
@@ -17,7 +16,7 @@ from markharness_hooks.model.payloads.details import HistoryFields
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.progress import progress
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.runner.history import facts_of
+from markharness_hooks.runner.history import facts_of, messages_of
 from markharness_hooks.runner.walk import summaries_of
 
 # Bounds the memory of a long walk, and lets it stop soon after the commit that began the project.
@@ -106,12 +105,13 @@ def _without_merged_parents(commit: Commit) -> Commit:
 
 def _ledger(project: Snapshot, commits: Sequence[Commit]) -> Ledger:
     """Only a commit with a trailer, and those that descend from one, can make or void a review."""
-    messages: dict[str, Message] = {}
+    messages = messages_of(commits, project.library.cache)
+    by_id: dict[str, Commit] = {}
     for commit in commits:
-        message = read_message(commit.message)
-        if message.trailers or message.uncounted or not messages.keys().isdisjoint(commit.parents):
-            messages[commit.id] = message
-    relevant = [commit for commit in commits if commit.id in messages]
+        message = messages[commit.id]
+        if message.trailers or message.uncounted or not by_id.keys().isdisjoint(commit.parents):
+            by_id[commit.id] = commit
+    relevant = list(by_id.values())
     if not relevant:
         return Ledger([], [], [])
     facts = {each.root: facts_of(each, relevant, messages) for each in project.all_projects}
