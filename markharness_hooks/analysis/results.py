@@ -1,10 +1,11 @@
-"""What test reports say about the cases. A test is matched by the case that it names, and none is preferred."""
+"""What test reports say about the cases. A test is matched by the case that it names, or by its own name if tracked."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from markharness_hooks.analysis.reported_tests import match_tracked_tests
 from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.formats.test_reports.outcomes import CASE_TAG_PREFIX, ReportedTest, worst
 from markharness_hooks.git.program import output_of
@@ -22,16 +23,19 @@ from markharness_hooks.model.payloads.results import (
 from markharness_hooks.project.bindings import Binding, bindings_of, scope_of
 from markharness_hooks.project.names import cases_meant_by
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.tracking.cases import TrackedTest
 
 
 class CaseResult(NamedTuple):
     case: Case
     mode: Mode | None
     tests: Sequence[ReportedTest]
+    # For a tracked test, how many in the reports fit its file and name. Unless that is one, `tests` is empty.
+    fitting_count: int | None = None
 
     @property
     def is_automated(self) -> bool:
-        return self.mode == "automated"
+        return self.mode == "automated" or self.fitting_count == 1
 
     @property
     def outcome(self) -> CaseOutcome:
@@ -42,15 +46,22 @@ class CaseResult(NamedTuple):
     @property
     def test_count(self) -> int:
         """The parameterised variants of one function are one test."""
+        if self.fitting_count is not None:
+            return self.fitting_count
         return len({test.function for test in self.tests})
 
 
 def results_of(
-    cases: Iterable[Case], bindings: Mapping[str, Binding], tests: Iterable[ReportedTest]
+    cases: Sequence[Case], bindings: Mapping[str, Binding], tests: Sequence[ReportedTest]
 ) -> list[CaseResult]:
     tests_by_name = _by_case_name(tests)
     results = []
+    matches = match_tracked_tests([case for case in cases if isinstance(case, TrackedTest)], tests)
     for case in cases:
+        if case.address in matches:
+            match = matches[case.address]
+            results.append(CaseResult(case, None, match.tests, match.fitting_count))
+            continue
         binding = bindings.get(case.uid or "")
         matching = {*tests_by_name.get(case.uid or "", ()), *tests_by_name.get(case.id, ())}
         in_order = sorted(matching, key=lambda test: test.identity)
@@ -71,7 +82,8 @@ def unknown_case_names(project: Snapshot, tests: Iterable[ReportedTest]) -> list
 def results_report(project: Snapshot, tests: Sequence[ReportedTest], release_id: str | None) -> ResultsReport:
     results = results_of(project.cases(), bindings_of(project), tests)
     outcomes = Counter(result.outcome for result in results)
-    automated = [result for result in results if result.is_automated]
+    automated = [result for result in results if result.mode == "automated"]
+    matched = {test for result in results for test in result.tests}
     release = None
     if release_id is not None:
         release = _release_entry(release_id, scope_of(project, release_id), results)
@@ -90,15 +102,23 @@ def results_report(project: Snapshot, tests: Sequence[ReportedTest], release_id:
         "cases": list(map(_case_entry, results)),
         "automated_without_test": [result.case.id for result in automated if not result.tests],
         "automated_with_several_tests": [result.case.id for result in automated if result.test_count > 1],
+        "tracked_without_test": [result.case.id for result in results if result.fitting_count == 0],
+        "tracked_with_several_tests": [result.case.id for result in results if (result.fitting_count or 0) > 1],
         "unknown_case_uids": unknown_case_names(project, tests),
-        "tests_without_case_uid": sum(not test.case_names for test in tests),
+        "tests_without_case_uid": sum(not test.case_names and test not in matched for test in tests),
         "release": release,
     }
 
 
 def required_cases(report: ResultsReport) -> list[ResultsCase]:
-    """Those that `--require-passing` is about: every automated case, or those in the release's scope."""
-    automated = [case for case in report["cases"] if case["binding_mode"] == "automated"]
+    """Those that `--require-passing` is about: every automated case and tracked test, or those in a scope."""
+    unmatched = {*report["tracked_without_test"], *report["tracked_with_several_tests"]}
+    automated = []
+    for case in report["cases"]:
+        # A whole file that no report names may hold only helpers.
+        is_single_test = case["case_id"] in unmatched and "::" in case["case_id"]
+        if case["binding_mode"] == "automated" or is_single_test or (case["tracked"] and case["tests"]):
+            automated.append(case)
     if report["release"] is None:
         return automated
     selected = set(report["release"]["selected_case_ids"])
@@ -150,6 +170,7 @@ def _case_entry(result: CaseResult) -> ResultsCase:
     return {
         "case_id": result.case.id,
         "case_uid": result.case.uid,
+        "tracked": result.case.is_tracked,
         "binding_mode": result.mode,
         "outcome": result.outcome,
         "test_count": result.test_count,

@@ -111,12 +111,18 @@ def judge_cases(
         if names:
             checklist.suggestions.append(f"{remark}: {listed(names)}")
 
-    suggest("for a person to check", [result.case.id for result in results if _is_met(result) is None])
+    unjudged = [result for result in results if _is_met(result) is None]
+    suggest("for a person to check", [result.case.id for result in unjudged if result.fitting_count is None])
+    unmatched = [result.case.id for result in unjudged if result.fitting_count is not None]
+    if unmatched:
+        checklist.warnings.append(
+            f"not matched to one test of this run's reports, so not verified: {listed(unmatched)}"
+        )
     suggest(
         "unbound, though a test names the case (see `markharness-hooks binding set`)",
-        [result.case.id for result in results if result.tests and result.mode is None],
+        [result.case.id for result in results if result.tests and result.mode is None and not result.case.is_tracked],
     )
-    suggest("several tests name", [result.case.id for result in results if result.test_count > 1])
+    suggest("several tests name", [result.case.id for result in results if result.tests and result.test_count > 1])
     unknown = unknown_case_names(project, evidence.tests)
     suggest("tests name cases that do not exist", [entry["case_uid"] for entry in unknown])
 
@@ -142,8 +148,12 @@ def _is_met(result: CaseResult) -> bool | None:
 
 
 def _describe_tests(result: CaseResult) -> str:
+    if result.fitting_count not in (None, 1):
+        return f"{counted(result.test_count, 'test')} of this run with its file and name, so a person must check it"
     parts = []
-    if not result.is_automated:
+    if result.case.is_tracked and not result.tests:
+        parts.append("a scenario in a document, so a person must check it")
+    elif not result.is_automated:
         parts.append(f"{result.mode or 'unbound'}, so a person must check it")
     for outcome in reversed(Outcome):
         labels = [test.label for test in result.tests if test.outcome is outcome]

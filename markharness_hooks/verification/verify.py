@@ -134,7 +134,11 @@ class _Verifier:
     def _judged_files(self, files: Files) -> Changes:
         """The files that a verdict rests on, as far as they differ from HEAD."""
         folder = in_project(self._project.root, "").rstrip("/")
-        sources = self._project.knowledge.source_paths().intersection(files.uncommitted_paths)
+        sources = set(self._project.knowledge.source_paths()).intersection(files.uncommitted_paths)
+        # A new file under a glob of `track` is more likely the output of a test than a test.
+        for path in self._project.relevant_paths(files.uncommitted_paths):
+            if path in self._project.files.uncommitted_paths or files.trees.entry(files.tree, path):
+                sources.add(path)
         entries = files.uncommitted_under(folder) | {path: files.entry(path) for path in sources}
         return {path: entry for path, entry in entries.items() if entry != files.trees.entry(files.tree, path)}
 

@@ -18,12 +18,13 @@ from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.report.impact.selection import SELECTORS
 from markharness_hooks.report.impact.text import render_impact
 from markharness_hooks.runner.branch import Branch, open_branch
-from markharness_hooks.text import listed
+from markharness_hooks.text import listed, printable
 
 EXAMPLE = """markharness-hooks impact
 markharness-hooks impact --base v1.4.0 --format html > impact.html
 selection=$(markharness-hooks impact --select pytest) && pytest -m "$selection"
 """
+_TRACKED_SELECTIONS = ("tests", "files")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,8 +38,9 @@ def configure(parser: ArgumentParser) -> None:
     add_format(parser, REPORT_FORMATS)
     parser.add_argument(
         "--select",
-        choices=SELECTORS,
-        help="print only what picks the affected cases: a pattern for `--grep`, an expression for `-m`, or UIDs",
+        choices=[*SELECTORS, *_TRACKED_SELECTIONS],
+        help="print only what picks the affected cases: a pattern for `--grep`, an expression for `-m`, UIDs, "
+        "or the tracked tests or their files",
     )
     add_no_cache(parser)
 
@@ -58,7 +60,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(report: ImpactReport, branch: Branch, arguments: Namespace) -> None:
-    if arguments.select:
+    if arguments.select in _TRACKED_SELECTIONS:
+        _print_tracked_selection(report["affected_cases"], branch, arguments.select)
+    elif arguments.select:
         _print_selection(report["affected_cases"], branch, arguments.select)
     elif arguments.format == "text":
         print_text(render_impact(report, describe_range(branch.range), style_for(arguments)))
@@ -84,8 +88,35 @@ def _print_selection(cases: list[CaseName], branch: Branch, runner: str) -> None
     print_document(SELECTORS[runner](list(uids_by_id.values()), sorted(used_ids.intersection(uids_by_id))))
     if not cases:
         print_notice(f"No case is affected in {describe_range(branch.range)}, so this selects no test.")
-    if nameless := [case["case_id"] for case in cases if not case["case_uid"]]:
+    without_uid = [case["case_id"] for case in cases if not case["case_uid"]]
+    tracked = [name for name in without_uid if branch.projects[0].cases_named(name)[0].is_tracked]
+    if tracked:
+        print_notice(f"Affected, but tracked and so not selected: {listed(tracked)}. Use `--select tests` for those.")
+    if len(tracked) < len(without_uid):
         print_notice(
-            f"Affected, but without a UID and so not selected: {listed(nameless)}. "
+            f"Affected, but without a UID and so not selected: {listed(sorted(set(without_uid) - set(tracked)))}. "
             "Give them one with `markharness-hooks validate --fix`."
         )
+
+
+def _print_tracked_selection(names: list[CaseName], branch: Branch, kind: str) -> None:
+    from markharness_hooks.project.tracking.cases import TrackedTest
+
+    [project] = branch.projects
+    if project.tracking is None:
+        raise CannotCheck(
+            f"`--select {kind}` lists tracked tests, and this project does not set `track`",
+            "use `--select pytest`, `playwright` or `uids`, or run `markharness-hooks init --track`",
+        )
+    cases = [project.cases_named(name["case_id"])[0] for name in names]
+    automation = project.tracking.automation_of([case for case in cases if not case.is_tracked])
+    tests = [case for case in cases if isinstance(case, TrackedTest)]
+    tests += [test for automating in automation.values() for test in automating]
+    prefix = project.tracking.layout.prefix
+    lines = {test.id if kind == "tests" else test.path.removeprefix(prefix) for test in tests}
+    print_document("".join(f"{printable(line)}\n" for line in sorted(lines)))
+    if not tests:
+        print_notice(f"No tracked test is affected in {describe_range(branch.range)}, so this selects none.")
+    others = [case.id for case in cases if not isinstance(case, TrackedTest) and case.address not in automation]
+    if others:
+        print_notice(f"Affected, but with no tracked test and so not selected: {listed(others)}.")

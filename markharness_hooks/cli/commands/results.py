@@ -1,4 +1,4 @@
-"""Match the tests in Playwright JSON and JUnit XML reports to cases, by case id or UID. Nothing is stored."""
+"""Match the tests in Playwright JSON and JUnit XML reports to cases, by case id, UID or name. Nothing is stored."""
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -69,7 +69,9 @@ def _require_passing(report: ResultsReport, *, allow_several: bool) -> None:
     if lacking:
         shortfall = "no test, or one that did not pass," if allow_several else "not exactly one passing test"
         help = "name each case on a test and make it pass, or bind the case as `manual`"
-        if with_several and not allow_several:
+        if any(case["tracked"] for case in cases):
+            help = "run every linked test, make it pass, and give it a name that no other test in the reports has"
+        elif with_several and not allow_several:
             help += "; `--allow-several` accepts a case with several tests that all passed"
         raise _NotPassing(
             f"{shortfall} for {len(lacking)} of {counted(len(cases), 'automated case')}: {listed(lacking)}", help

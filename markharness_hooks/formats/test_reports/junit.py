@@ -114,7 +114,9 @@ def _run(testcase: Element, suite_name: str) -> ReportedTest:
     function = _FUNCTION_NAME.fullmatch(name)
     definition = function[1] if function else None
     names = case_names(values, (container, name))
-    return ReportedTest(container, name, names, _outcome(testcase), definition, suite_name)
+    return ReportedTest(
+        container, name, names, _outcome(testcase), definition, suite_name, file=testcase.get("file", "")
+    )
 
 
 def _outcome(testcase: Element) -> Outcome:

@@ -44,6 +44,7 @@ class ReportedTest(NamedTuple):
     definition: str | None = None  # The function's name or place, where the report tells it.
     suite: str = ""  # Empty for Playwright, whose JSON and JUnit reports must give the same tests.
     has_namesake: bool = False  # Whether another suite has a test of this container and name.
+    file: str = ""  # Where the report gives it apart from the container.
 
     @property
     def identity(self) -> tuple[str, str, str]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypedDict
 
-from markharness_hooks.model.payloads.common import CaseName, Count, Mode, Producer, ProjectRoot, SchemaVersion
+from markharness_hooks.model.payloads.common import CaseName, Count, Mode, Producer, ProjectRoot, SchemaVersion, Tracked
 
 TestOutcome = Literal["passed", "flaky", "skipped", "failed"]
 CaseOutcome = Literal[TestOutcome, "not_run"]
@@ -23,6 +23,7 @@ class ResultsTest(TypedDict):
 
 
 class ResultsCase(CaseName):
+    tracked: Tracked
     binding_mode: Mode | None
     outcome: Annotated[CaseOutcome, "The worst of its tests."]
     test_count: Annotated[Count, "Parameterised variants count as one."]
@@ -55,6 +56,8 @@ class ResultsReport(TypedDict):
     cases: Annotated[list[ResultsCase], "Every case, by id."]
     automated_without_test: _CaseIds
     automated_with_several_tests: _CaseIds
+    tracked_without_test: Annotated[list[str], "Tracked tests whose file and name fit no test of the reports."]
+    tracked_with_several_tests: Annotated[list[str], "Tracked tests that fit several, of which none is picked."]
     unknown_case_uids: Annotated[list[UnknownCaseUid], "UIDs and ids on tests that match no case."]
     tests_without_case_uid: Count
     release: Annotated[ResultsRelease | None, "Null without `--release`."]

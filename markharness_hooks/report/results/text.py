@@ -10,7 +10,7 @@ from markharness_hooks.model.payloads.results import (
     UnknownCaseUid,
 )
 from markharness_hooks.report.style import Style
-from markharness_hooks.report.text_layout import heading, styled_section
+from markharness_hooks.report.text_layout import heading, section, styled_section
 from markharness_hooks.text import counted, shortened
 
 # From worst to best, which is the order of the listing.
@@ -38,6 +38,8 @@ def render_results(report: ResultsReport, style: Style) -> str:
     lines += styled_section(
         "Automated, with several tests (none is picked; the worst outcome is shown)", several, style
     )
+    lines += section("Tracked, but no test in the reports has its file and name", report["tracked_without_test"], style)
+    lines += section("Tracked, but several tests fit, so none is picked", report["tracked_with_several_tests"], style)
     lines += styled_section("UIDs and ids that match no case", _unknown(report["unknown_case_uids"], style), style)
     if report["tests_without_case_uid"]:
         lines += ["", f"Left out: {counted(report['tests_without_case_uid'], 'test')} with no case id or UID."]
@@ -62,8 +64,9 @@ def _release(release: ResultsRelease, cases: dict[str, ResultsCase], style: Styl
 
 def _cases(cases: Iterable[ResultsCase], style: Style) -> Iterator[str]:
     for case in sorted(cases, key=lambda case: _RANK[case["outcome"]]):
-        remark = "" if case["binding_mode"] == "automated" else f"  ({case['binding_mode'] or 'unbound'})"
-        yield style(_ROLES[case["outcome"]], f"{_in_words(case['outcome']):9}") + case["case_id"] + remark
+        is_automated = case["tracked"] or case["binding_mode"] == "automated"
+        remark = "" if is_automated else f"  ({case['binding_mode'] or 'unbound'})"
+        yield style(_ROLES[case["outcome"]], f"{_in_words(case['outcome']):9}") + style(None, case["case_id"]) + remark
         yield from _tests(case["tests"], case["outcome"], style)
 
 
