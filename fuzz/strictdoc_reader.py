@@ -60,7 +60,7 @@ def words(text):
 
 def check(data):
     from markharness_hooks.formats.documents.node import DocumentError
-    from markharness_hooks.formats.documents.strictdoc import read_nodes
+    from markharness_hooks.formats.documents.strictdoc import read_nodes, read_version
 
     clean = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
@@ -69,12 +69,13 @@ def check(data):
         assert 1 <= error.line <= clean.count(b"\n") + 1
         assert len(error.reason) < 80
         with suppress(DocumentError):
-            read_nodes(data, reusable=REUSABLE)
+            read_version(data, REUSABLE)
             raise AssertionError("a file that is refused whole is read in chunks") from error
         return
     assert read_nodes(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n")) == nodes
 
-    assert read_nodes(data, reusable=REUSABLE) == nodes
+    in_chunks = read_version(data, REUSABLE)
+    assert [in_chunks.at(position) for position in range(len(in_chunks.contents))] == nodes
 
     lines = clean.decode().split("\n")
     starts = [node.line for node in nodes]

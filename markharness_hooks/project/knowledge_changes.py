@@ -51,18 +51,17 @@ class KnowledgeChanges:
     @cached_property
     def possibly_changed_requirements(self) -> list[Change[Requirement]]:
         """`requirements`, less most of those whose neighbours alone changed. A walk through history needs no more."""
-        unchanged = self._unchanged_source_keys()
+        unchanged = self._unchanged_source_nodes()
         if not unchanged:
             return self.requirements
         sides = []
         for project, edited in ((self._before, self._old_requirements), (self._after, self._new_requirements)):
-            units = {unit.path: unit for unit in edited}
-            for path in project.knowledge.source_paths().intersection(self._paths):
-                keys = unchanged.get(path, ())
-                for unit in project.knowledge.requirement_units.units_that_may_hold("source_path", [path]):
-                    record = unit.requirement
-                    if record and record.fields.get("source_key") not in keys and path in unit.facts("source_path"):
-                        units[unit.path] = unit
+            section = project.knowledge.requirement_units
+            others = set(section.values("source_node")) - unchanged
+            touched = {node for node in others if node.partition("\0")[0] in self._paths}
+            candidates = section.units_that_may_hold("source_node", touched)
+            units = {unit.path: unit for unit in candidates if touched.intersection(unit.facts("source_node"))}
+            units.update((unit.path, unit) for unit in edited)
             sides.append(_not_deleted(project.knowledge.requirements_in(units.values())))
         before, after = sides
         return [self._requirement_change(old, new) for old, new in _matched(before, after, lambda each: each.uid)]
@@ -154,17 +153,17 @@ class KnowledgeChanges:
         with_edited_source = project.knowledge.requirements_with_source(self._paths)
         return _not_deleted({each.path: each for each in edited + with_edited_source}.values())
 
-    def _unchanged_source_keys(self) -> dict[str, set[str]]:
-        """By path. Only for the documents that this run has had to parse: the others have their digests cached."""
+    def _unchanged_source_nodes(self) -> set[str]:
+        """As the index spells them. Only of documents that this run has parsed: others have their digests cached."""
         outlines, settings = self._after.library.sources.outlines, self._after.config.content
         if settings.granularity == "file":
-            return {}
-        unchanged = {}
+            return set()
+        unchanged: set[str] = set()
         for path in filter(outlines.has_parsed, self._paths):
             old, new = self._before.files.entry(path), self._after.files.entry(path)
             if old and new and old.is_file and new.is_file:
                 versions = (Version(path, entry.oid, settings.key_pattern) for entry in (old, new))
-                unchanged[path] = outlines.unchanged_keys(*versions)
+                unchanged |= {f"{path}\0{key}" for key in outlines.unchanged_keys(*versions)}
         return unchanged
 
     def _touched_cases(self, unit: FeatureUnit) -> Sequence[YamlCase | None]:

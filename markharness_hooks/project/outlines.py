@@ -5,19 +5,19 @@ from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from markharness_hooks import limits
-from markharness_hooks.formats.documents import format_of, read_document
+from markharness_hooks.formats.documents import format_of, read_version
 from markharness_hooks.formats.documents.key_index import KeyIndex, SourceKey
 from markharness_hooks.git.objects import ObjectReader
 from markharness_hooks.project.content import node_digests
 from markharness_hooks.store.cache import Cache, encoded
 
 if TYPE_CHECKING:
-    from markharness_hooks.formats.documents.node import Node
+    from markharness_hooks.formats.documents.nodes import Nodes
 
 # Of each document. A comparison needs two versions, each under the project's settings and under a seal's.
 _VERSIONS_IN_MEMORY = 6
-# Of each document in one run. The next run needs the first few again; a walk through history meets hundreds, once each.
-_VERSIONS_TO_CACHE = 4
+# Of each document in one run. The next run needs the first ones again; a walk through history meets hundreds.
+_VERSIONS_TO_CACHE = 2
 
 _Value = TypeVar("_Value")
 
@@ -50,7 +50,7 @@ class OutlinedNode(NamedTuple):
 
 class Parsed(NamedTuple):
     problem: str | None  # Why the file has no nodes.
-    nodes: list["Node"]
+    nodes: "Nodes"
 
 
 class Outline:
@@ -99,16 +99,14 @@ class Outlines:
 
     def field_names(self, version: Version) -> set[str]:
         def find() -> list[str]:
-            return sorted({field.name for node in self.parsed(version).nodes for field in node.fields})
+            return sorted({field.name for node in self.parsed(version).nodes.contents for field in node.fields})
 
         if version.oid in self._objects.on_disk:
             return set(find())
         return set(self._cache.remembered(f"field names {version.cache_key(())}", find))
 
     def unchanged_keys(self, old: Version, new: Version) -> set[str]:
-        """Those that name one node in each version, with the very same text. Far cheaper than two sets of digests."""
-        before, after = self._texts_by_key(old), self._texts_by_key(new)
-        return {key for key, text in after.items() if text and before.get(key) == text}
+        return self.parsed(old).nodes.unchanged_keys(self.parsed(new).nodes)
 
     def has_parsed(self, path: str) -> bool:
         """Any version, in this run. The next is then quick to parse."""
@@ -119,25 +117,16 @@ class Outlines:
         [data] = self._objects.read_each([oid], limits.SOURCE_BYTES)
         return data
 
-    def _texts_by_key(self, version: Version) -> dict[str, tuple[Any, ...] | None]:
-        """None for a key that occurs twice."""
-        texts: dict[str, tuple[Any, ...] | None] = {}
-        for node in self.parsed(version).nodes:
-            for key in (node.mid, node.uid):
-                if key:
-                    texts[key] = None if key in texts else (node.tag, node.fields, node.relations)
-        return texts
-
     def _load(self, version: Version, ignored: tuple[str, ...], worth_caching: bool) -> Outline:
         cache_key = f"outline {version.cache_key(ignored)}"
         stored = self._cache.get(cache_key)
         if stored is not None:
             return _restored(version, *stored)
         problem, nodes = self.parsed(version)
-        mids, uids = [node.mid for node in nodes], [node.uid for node in nodes]
+        mids, uids = nodes.mids, nodes.uids
 
         def row(position: int) -> tuple[Any, ...]:
-            node = nodes[position]
+            node = nodes.at(position)
             digests = node_digests(node, ignored)
             return node.line, node.title, node.parent, node.is_requirement, node.is_strictdoc, *digests
 
@@ -145,21 +134,22 @@ class Outlines:
         if not worth_caching or not has_room or version.oid in self._objects.on_disk:
             return Outline(version, problem, KeyIndex(mids, uids), row)
         self._cached_versions[version.path] += 1
-        rows = [row(position) if node.key else None for position, node in enumerate(nodes)]
+        rows = [row(position) if node.key else None for position, node in enumerate(nodes.contents)]
         self._cache.put(cache_key, encoded((problem, mids, uids, rows)))
         return _restored(version, problem, mids, uids, rows)
 
     def _parse(self, version: Version) -> Parsed:
         from markharness_hooks.formats.documents.node import DocumentError
+        from markharness_hooks.formats.documents.nodes import Nodes
 
         data = self.content(version.oid)
         if data is None:
-            return Parsed(f"the file is larger than {limits.SOURCE_BYTES // limits.MIB} MiB", [])
+            return Parsed(f"the file is larger than {limits.SOURCE_BYTES // limits.MIB} MiB", Nodes([]))
         document_format, reusable = str(format_of(version.path)), self._reusable[version.path]
         try:
-            return Parsed(None, read_document(document_format, data, version.key_pattern, reusable))
+            return Parsed(None, read_version(document_format, data, version.key_pattern, reusable))
         except DocumentError as error:
-            return Parsed(f"the file does not parse at line {error.line}: {error.reason}", [])
+            return Parsed(f"the file does not parse at line {error.line}: {error.reason}", Nodes([]))
 
 
 def _restored(version: Version, problem: str | None, mids: Any, uids: Any, rows: Any) -> Outline:

@@ -126,7 +126,7 @@ class Sources:
 
     def node(self, outlined: OutlinedNode) -> "Node":
         """With its text, which an outline lacks."""
-        return self.outlines.parsed(outlined.version).nodes[outlined.position]
+        return self.outlines.parsed(outlined.version).nodes.at(outlined.position)
 
     def content(self, oid: str) -> bytes | None:
         """None for a file over the size limit."""

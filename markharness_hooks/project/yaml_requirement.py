@@ -7,6 +7,7 @@ from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.requirements import ContentSettings, Requirement, SourcePlace
 from markharness_hooks.project.content import native_digest, native_wording, node_wording
+from markharness_hooks.project.outlines import OutlinedNode
 from markharness_hooks.project.sources import Doubt, Sources, SourceText, source_key
 
 
@@ -59,6 +60,13 @@ class YamlRequirement(Requirement):
         """The document is still split by the project's own shape of an id."""
         settings = settings._replace(key_pattern=self._settings.key_pattern)
         return self._sources.text_of(self.record, self._root, self._files, settings)
+
+    @property
+    def node(self) -> OutlinedNode | None:
+        """The one that an external requirement's key names, even where the project counts whole files."""
+        if self._settings.granularity == "file":
+            return self.source_text_under(self._settings._replace(granularity="node")).node
+        return self.source_text.node
 
     @property
     def is_deleted(self) -> bool:

@@ -68,8 +68,8 @@ def test_each_blob_is_parsed_once_and_the_cache_spares_even_that(large, monkeypa
     for number in (1, 2, 3):
         large.edit("docs/large.sdoc", f"rule {number} at", f"rule {number} nearly at")
         large.commit()
-    parsed, read_nodes = [], strictdoc.read_nodes
-    monkeypatch.setattr(strictdoc, "read_nodes", lambda data, *rest: parsed.append(data) or read_nodes(data, *rest))
+    parsed, read_version = [], strictdoc.read_version
+    monkeypatch.setattr(strictdoc, "read_version", lambda data, *rest: parsed.append(data) or read_version(data, *rest))
 
     def large_parses(*arguments):
         parsed.clear()
@@ -78,7 +78,7 @@ def test_each_blob_is_parsed_once_and_the_cache_spares_even_that(large, monkeypa
 
     first = large_parses("impact")
     assert len(first) == len(set(first)) == 4
-    large_parses("check")  # Unlike the report, it looks for requirements that refine the changed ones.
+    large_parses("check")  # One run caches only the first versions that it meets.
     assert large_parses("check") == []
 
 
@@ -229,3 +229,28 @@ def test_a_deleted_source_is_a_change_that_cannot_be_confirmed(quick):
     report = impact(quick)
     assert states_in(report)[EXTERNAL, EXTERNAL_CASE] == "unconfirmed"
     assert "source file of `refund-window` is missing" in report["rejected_trailers"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stands"),
+    [
+        ("no fee", "a fee", True),
+        ("30 days", "14 days", False),
+        ("UID: REF-2", "UID: REF-1", False),
+        ("UID: REF-2", "MID: REF-1\nUID: REF-2", False),
+        ("UID: REF-1", "UID: REF-7", False),
+        ("no fee.\n<<<", "no fee.", False),
+    ],
+)
+def test_an_edit_that_is_undone_voids_a_review_unless_it_was_a_neighbours(quick, old, new, stands):
+    """The walk through history compares only the nodes whose text differs."""
+    quick.edit("SOURCE", "an order", "any order")
+    quick.commit("Reword", trailer(EXTERNAL, EXTERNAL_CASE))
+    reviewed = quick.read("SOURCE")
+    quick.edit("SOURCE", old, new)
+    quick.commit()
+    quick.write("SOURCE", reviewed)
+    quick.commit()
+    quick.edit("SOURCE", "Refund policy", "Returns")
+    quick.commit()
+    assert (states(quick)[EXTERNAL, EXTERNAL_CASE] == "confirmed") is stands

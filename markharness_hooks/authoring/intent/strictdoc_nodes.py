@@ -134,7 +134,8 @@ class Documents:
         return Version(path, entry.oid, self._project.config.content.key_pattern)
 
     def _parse(self, path: str) -> list[Located]:
-        problem, nodes = self._project.library.sources.outlines.parsed(self._version(path))
+        problem, parsed = self._project.library.sources.outlines.parsed(self._version(path))
+        nodes = map(parsed.at, range(len(parsed.contents)))
         if problem:
             self.unreadable[path] = problem
         return [

@@ -1,4 +1,8 @@
-"""Readers of requirement documents. Each module in the table has a `read_nodes` like `read_document` below."""
+"""Readers of requirement documents.
+
+Each module in the table has `read_nodes(data, key_pattern)`. One that can reuse its work on an earlier version of a
+document also has `read_version(data, reusable)`.
+"""
 
 import posixpath
 from importlib import import_module
@@ -6,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from markharness_hooks.formats.documents.node import Node
+    from markharness_hooks.formats.documents.nodes import Nodes
 
 STRICTDOC = "strictdoc"
 MARKDOWN = "markdown"
@@ -23,13 +28,18 @@ def format_of(path: str) -> str | None:
     return READERS.get(posixpath.splitext(path)[1].lower())
 
 
-def read_document(
-    document_format: str, data: bytes, key_pattern: str | None = None, reusable: dict[str, Any] | None = None
-) -> list["Node"]:
-    """Every node, in file order. Raises `DocumentError`.
+def read_document(document_format: str, data: bytes, key_pattern: str | None = None) -> list["Node"]:
+    """Every node, in file order. `key_pattern` replaces the default shape of an id. Raises `DocumentError`."""
+    nodes: list[Node] = import_module(f"{__name__}.{document_format}").read_nodes(data, key_pattern)
+    return nodes
 
-    `key_pattern` replaces the default shape of an id. To read many versions of one document faster, pass the same
-    dictionary as `reusable` each time.
-    """
-    nodes: list[Node] = import_module(f"{__name__}.{document_format}").read_nodes(data, key_pattern, reusable)
+
+def read_version(document_format: str, data: bytes, key_pattern: str | None, reusable: dict[str, Any]) -> "Nodes":
+    """The same, for many versions of one document: pass the same dictionary as `reusable` each time."""
+    from markharness_hooks.formats.documents.nodes import Nodes
+
+    reader = import_module(f"{__name__}.{document_format}")
+    if not hasattr(reader, "read_version"):
+        return Nodes(reader.read_nodes(data, key_pattern))
+    nodes: Nodes = reader.read_version(data, reusable)
     return nodes

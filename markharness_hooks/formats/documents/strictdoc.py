@@ -6,11 +6,15 @@ the whole file.
 """
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, chain, compress, count
 from typing import NamedTuple
 
 from markharness_hooks import limits
 from markharness_hooks.formats.documents.decoding import decoded
 from markharness_hooks.formats.documents.node import DocumentError, Field, Node
+from markharness_hooks.formats.documents.nodes import Nodes
 
 _MARKER = re.compile(r"\[(\[)?(/)?([A-Z][A-Z_]*)\](?(1)\])[ \t]*")
 _GAP_BEFORE_MARKER = re.compile(r"\n\n(?=\[\[?/?[A-Z][A-Z_]*\]\]?\n)")
@@ -24,36 +28,41 @@ _SETTINGS_TAGS = frozenset({"DOCUMENT", "GRAMMAR", "DOCUMENT_FROM_FILE"})
 _LEGACY_COMPOSITE_TAGS = frozenset({"SECTION", "COMPOSITE_REQUIREMENT"})
 _RELATION_HEADS = frozenset({"RELATIONS:", "REFS:"})
 _NOT_CONTENT = frozenset({"MID", "UID", "LEVEL"})
+_MOST_VERSIONS_OF_A_CHUNK = 4  # On average.
 
 
-class _Entry(NamedTuple):
-    """A node, or the marker that closes a composite one. Lines count from the start of its chunk."""
+class _Bracket(NamedTuple):
+    """The start or the end of a composite node."""
 
+    position: int  # Of the node that it starts, or of the next node.
     line: int
-    node: Node | None
-    closing_marker: str | None = None  # The one that this is, or that this node needs.
+    closing_marker: str
+    is_start: bool
 
 
 class _Chunk(NamedTuple):
-    """The text from one marker to the next. Most chunks are the same in the next version of a document."""
+    """The text from one marker to the next, read by itself. Most are the same in the next version of a document."""
 
-    entries: list[_Entry]
+    nodes: list[Node]
+    brackets: list[_Bracket]
     line_count: int
 
 
 class _OpenNode(NamedTuple):
-    """A composite node whose closing marker is still to come."""
-
     closing_marker: str
     position: int
     innermost_key: str | None  # Of the requirement that its children are nested in.
 
 
-def read_nodes(data: bytes, key_pattern: str | None = None, reusable: dict[str, _Chunk] | None = None) -> list[Node]:
+def read_nodes(data: bytes, key_pattern: str | None = None) -> list[Node]:
     """Every node in file order, the children of composite nodes included. A UID needs no `key_pattern`."""
+    nodes = _ChunkedNodes([_Reader(decoded(data, limits.STRICTDOC_LINES)).read()])
+    return [nodes.at(position) for position in range(len(nodes.contents))]
+
+
+def read_version(data: bytes, reusable: dict[str, _Chunk]) -> Nodes:
     text = decoded(data, limits.STRICTDOC_LINES)
-    chunks = None if reusable is None else _chunks(text, reusable)
-    return _nested(chunks or [_Reader(text).read()])
+    return _ChunkedNodes(_chunks(text, reusable) or [_Reader(text).read()])
 
 
 def _chunks(text: str, reusable: dict[str, _Chunk]) -> list[_Chunk] | None:
@@ -61,42 +70,59 @@ def _chunks(text: str, reusable: dict[str, _Chunk]) -> list[_Chunk] | None:
     texts = _GAP_BEFORE_MARKER.split(text)
     if len(texts) > limits.STRICTDOC_NODES:
         return None
+    if len(reusable) > _MOST_VERSIONS_OF_A_CHUNK * len(texts):
+        reusable.clear()
     try:
-        chunks = [reusable.get(each) or _Reader(each).read() for each in texts]
+        return [reusable.get(each) or reusable.setdefault(each, _Reader(each).read()) for each in texts]
     except DocumentError:
         return None
-    reusable.clear()
-    reusable.update(zip(texts, chunks, strict=True))
-    return chunks
 
 
-def _nested(chunks: list[_Chunk]) -> list[Node]:
-    """Gives each node its lines in the file, and its parent."""
-    nodes: list[Node] = []
-    unclosed: list[_OpenNode] = []
-    offset = 0
-    for entries, line_count in chunks:
-        for line, node, closing_marker in entries:
-            if node is None:
-                if not unclosed or unclosed[-1].closing_marker != closing_marker:
-                    raise DocumentError(offset + line, "a closing marker that does not match the open node")
-                position = unclosed.pop().position
-                nodes[position] = nodes[position]._replace(last_line=offset + line)
-                continue
-            parent = unclosed[-1].innermost_key if unclosed else None
-            if closing_marker:
-                key = node.key if node.is_requirement else None
-                unclosed.append(_OpenNode(closing_marker, len(nodes), key or parent))
-            tag, mid, uid, last_line = node.tag, node.mid, node.uid, offset + node.last_line
-            nodes.append(
-                Node(tag, offset + line, mid, uid, node.fields, node.relations, last_line, parent, node.refines)
-            )
-        offset += line_count
-    if len(nodes) > limits.STRICTDOC_NODES:
-        raise _too_many_nodes(nodes[limits.STRICTDOC_NODES].line)
-    if unclosed:
-        raise DocumentError(nodes[unclosed[-1].position].line, "a composite node that is never closed")
-    return nodes
+class _ChunkedNodes(Nodes):
+    """Works out a node's lines and parent only on request: a walk through history asks for few."""
+
+    def __init__(self, chunks: list[_Chunk]) -> None:
+        nodes, brackets, line_counts = zip(*chunks, strict=True)
+        super().__init__(list(chain.from_iterable(nodes)))
+        # Before each chunk:
+        self._node_counts = [0, *accumulate(map(len, nodes))]
+        self._line_counts = [0, *accumulate(line_counts)]
+        # From each of these positions on, nodes have that parent.
+        self._parent_positions = [0]
+        self._parents: list[str | None] = [None]
+        self._closing_lines: dict[int, int] = {}
+        if len(self.contents) > limits.STRICTDOC_NODES:
+            raise _too_many_nodes(self.at(limits.STRICTDOC_NODES).line)
+        self._match_brackets(brackets)
+
+    def at(self, position: int) -> Node:
+        node = self.contents[position]
+        offset = self._line_counts[bisect_right(self._node_counts, position) - 1]
+        return node._replace(
+            line=offset + node.line,
+            last_line=self._closing_lines.get(position, offset + node.last_line),
+            parent=self._parents[bisect_right(self._parent_positions, position) - 1],
+        )
+
+    def _match_brackets(self, by_chunk: Sequence[list[_Bracket]]) -> None:
+        unclosed: list[_OpenNode] = []
+        for index in compress(count(), by_chunk):
+            for bracket in by_chunk[index]:
+                position = self._node_counts[index] + bracket.position
+                line = self._line_counts[index] + bracket.line
+                if bracket.is_start:
+                    node = self.contents[position]
+                    key = node.key if node.is_requirement else None
+                    unclosed.append(_OpenNode(bracket.closing_marker, position, key or self._parents[-1]))
+                    position += 1
+                elif unclosed and unclosed[-1].closing_marker == bracket.closing_marker:
+                    self._closing_lines[unclosed.pop().position] = line
+                else:
+                    raise DocumentError(line, "a closing marker that does not match the open node")
+                self._parent_positions.append(position)
+                self._parents.append(unclosed[-1].innermost_key if unclosed else None)
+        if unclosed:
+            raise DocumentError(self.at(unclosed[-1].position).line, "a composite node that is never closed")
 
 
 def _too_many_nodes(line: int) -> DocumentError:
@@ -111,33 +137,30 @@ class _Reader:
         self.position = 0
 
     def read(self) -> _Chunk:
-        entries: list[_Entry] = []
-        node_count = 0
+        nodes: list[Node] = []
+        brackets = []
         while self.position < len(self.lines):
             line = self._take()
-            entry = self._entry(line) if line.strip(" \t") else None
-            if entry:
-                entries.append(entry)
-                node_count += entry.node is not None
-                if node_count > limits.STRICTDOC_NODES:
-                    raise _too_many_nodes(entry.line)
-        return _Chunk(entries, len(self.lines))
-
-    def _entry(self, line: str) -> _Entry | None:
-        start = self.position
-        marker = _MARKER.fullmatch(line)
-        if marker is None:
-            raise self._unexpected(line, "text that is neither a marker nor a field of a node")
-        doubled, closing, tag = marker.groups()
-        closing_marker = f"[[/{tag}]]" if doubled else f"[/{tag}]"
-        if closing:
-            return _Entry(start, None, closing_marker)
-        if doubled or tag in _LEGACY_COMPOSITE_TAGS:
-            return _Entry(start, self._node(tag), closing_marker)
-        if tag in _SETTINGS_TAGS:
-            self._take_matching(_SETTING)
-            return None
-        return _Entry(start, self._free_text() if tag == "FREETEXT" else self._node(tag))
+            if not line.strip(" \t"):
+                continue
+            marker = _MARKER.fullmatch(line)
+            if marker is None:
+                raise self._unexpected(line, "text that is neither a marker nor a field of a node")
+            doubled, closing, tag = marker.groups()
+            if closing or doubled or tag in _LEGACY_COMPOSITE_TAGS:
+                closing_marker = f"[[/{tag}]]" if doubled else f"[/{tag}]"
+                brackets.append(_Bracket(len(nodes), self.position, closing_marker, is_start=not closing))
+                if not closing:
+                    nodes.append(self._node(tag))
+            elif tag in _SETTINGS_TAGS:
+                self._take_matching(_SETTING)
+            elif tag == "FREETEXT":
+                nodes.append(self._free_text())
+            else:
+                nodes.append(self._node(tag))
+            if len(nodes) > limits.STRICTDOC_NODES:
+                raise _too_many_nodes(nodes[-1].line)
+        return _Chunk(nodes, brackets, len(self.lines))
 
     def _node(self, tag: str) -> Node:
         start = self.position

@@ -9,7 +9,7 @@ from markharness_hooks.formats.knowledge.units import KnowledgeUnit, knowledge_k
 
 class RequirementUnit(KnowledgeUnit):
     FOLDER = "knowledge/requirements"
-    COLUMNS = ("id", "uid", "identity", "axis", "source_path", "other_yaml")
+    COLUMNS = ("id", "uid", "identity", "axis", "source_path", "source_node", "other_yaml")
     RECORD_NAMES = ("requirement",)
     kind_of = staticmethod(knowledge_kind)
 
@@ -27,8 +27,11 @@ class RequirementUnit(KnowledgeUnit):
         return int(self.requirement is not None)
 
     def _facts(self, column: str) -> list[str]:
-        if column != "source_path":
+        if column not in ("source_path", "source_node"):
             return super()._facts(column)
         if self.requirement is None or not self.requirement.is_external:
             return []
-        return [from_root(self.root, self.requirement.fields["source_locator"]) or ""]
+        path = from_root(self.root, self.requirement.fields["source_locator"]) or ""
+        if column == "source_path":
+            return [path]
+        return [f"{path}\0{self.requirement.fields.get('source_key', '')}"]

@@ -178,7 +178,5 @@ class Documents:
 
 
 def node_of_record(document: TrackedUnit, record: YamlRequirement) -> StoredNode | None:
-    source = record.source_text_under(ContentSettings("node", ()))
-    if source.node is None:
-        return None
-    return document.node_named(source.node.uid or source.node.mid or "")
+    node = record.node
+    return document.node_named(node.uid or node.mid or "") if node else None

@@ -29,8 +29,8 @@ class _Section:
         return (self.definition.heading or self.blocks[0]).line
 
 
-def read_nodes(data: bytes, key_pattern: str | None = None, reusable: object = None) -> list[Node]:
-    """One node for each key, in file order. Nothing is reusable: any line can alter what the others mean."""
+def read_nodes(data: bytes, key_pattern: str | None = None) -> list[Node]:
+    """One node for each key, in file order. Raises `DocumentError`."""
     blocks = [piece for block in read_blocks(data) for piece in split_paragraph(block, key_pattern)]
     by_key: dict[str, list[_Section]] = {}
     for section in _sections(blocks, find_definitions(blocks, key_pattern)):
