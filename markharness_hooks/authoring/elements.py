@@ -137,6 +137,10 @@ class Tree:
         candidates = self.of_kind[kind] if kind else list(self)
         found = [element for element in candidates if _is_called(element, name)]
         if not found:
+            paths = [each.path for each in self._project.requirements_named(name) if each.is_tracked]
+            paths += [each.path for each in self._project.cases_named(name) if each.is_tracked]
+            if paths:
+                raise Refused(f"{quoted(name)} is tracked in place, and has no record", f"edit {listed(paths)}")
             known = [element.id for element in candidates] + [element.name for element in candidates]
             known += [element.case_id for element in candidates if element.case_id]
             what = kind or "requirement, feature, behavior or scenario"

@@ -31,7 +31,8 @@ def repin(project: Snapshot, *, everything: bool) -> list[str]:
                 values["source_locator"] = to_root(project.root, str(pin.moved_to.path))
             edited = edit_fields(original, values, list(REQUIREMENT.fields), path=path)
             writes.write(to_root(project.root, path), edited)
-            changed += [path] if edited != original else []
+            if edited != original:
+                changed.append(path)
     # Should the source be edited again before it is staged, the pinned text is still there to compare with.
     repository = project.files.repository
     unstored = {repository.objects.on_disk.get(str((pin.moved_to or pin.source).oid)) for pin in pins}

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from markharness_hooks import __version__
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.text import nearest, quoted
+from markharness_hooks.text import nearest, quoted, shell_quoted
 
 PROGRAM = "markharness-hooks"
 
@@ -85,7 +85,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     else:
         group = _commands_starting_with([word for word in words if word not in options])
     if options and options[0] not in ("-h", "--help", "--version"):
-        raise CannotCheck("options go after the command", f"write `{PROGRAM} COMMAND {options[0]} ...`")
+        raise CannotCheck("options go after the command", f"write `{PROGRAM} COMMAND {shell_quoted(options[0])} ...`")
     overview = _overview(group)
     overview.parse_args(options[:1])
     overview.print_help(sys.stderr)
@@ -124,15 +124,16 @@ def _accept_at_and_head_for_each_other(parser: argparse.ArgumentParser) -> None:
 def whole_parser() -> argparse.ArgumentParser:
     """With every command imported, for shell completion."""
     top = _overview([])
-    groups = {"": top.add_subparsers()}
+    groups: dict[tuple[str, ...], Any] = {(): top.add_subparsers()}
     for name, summary in COMMANDS.items():
-        *parents, last = name.split()
-        for depth, word in enumerate(parents):
-            if (path := " ".join(parents[: depth + 1])) not in groups:
-                groups[path] = (
-                    groups[" ".join(parents[:depth])].add_parser(word, help=f"{path} commands").add_subparsers()
-                )
-        _configured(groups[" ".join(parents)].add_parser(last, help=summary), name)
+        *leading_words, last_word = name.split()
+        group: tuple[str, ...] = ()
+        for word in leading_words:
+            outer = groups[group]
+            group = (*group, word)
+            if group not in groups:
+                groups[group] = outer.add_parser(word, help=f"{' '.join(group)} commands").add_subparsers()
+        _configured(groups[group].add_parser(last_word, help=summary), name)
     return top
 
 
@@ -154,18 +155,19 @@ def _configured(parser: argparse.ArgumentParser, name: str) -> argparse.Argument
 
 
 def _overview(names: list[str]) -> argparse.ArgumentParser:
-    sections = [
-        f"{heading}:\n" + "\n".join(rows)
-        for heading, commands in COMMANDS_BY_HEADING.items()
-        if (rows := [f"  {name:32} {summary}" for name, summary in commands.items() if name in names])
-    ]
+    sections = []
+    for heading, commands in COMMANDS_BY_HEADING.items():
+        rows = [f"  {name:32} {summary}" for name, summary in commands.items() if name in names]
+        if rows:
+            sections.append("\n".join([f"{heading}:", *rows]))
+    example = names[0] if 0 < len(names) < len(COMMANDS) else "impact"
     parser = _Parser(
         prog=PROGRAM,
         usage="%(prog)s COMMAND [OPTIONS]",
         description="Catches the requirement that changed without its test, and the reverse.\n\n"
         + "\n\n".join(sections),
         epilog="exit codes: 0 no error, 1 errors or a refused write, 2 could not check\n\n"
-        f"example:\n  {PROGRAM} {names[0] if 0 < len(names) < len(COMMANDS) else 'impact'} --help",
+        f"example:\n  {PROGRAM} {example} --help",
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     return parser

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
-from tests.authoring.intents import assert_valid, events, fields, files_of, uid
+from tests.authoring.intents import HEADER, assert_valid, events, fields, files_of, uid
 from tests.support.shop import A, R, impact, states_in
+from tests.support.tracked import LAST_DAY, shorten_window
 
 RENAME = ("knowledge", "rename")
 
@@ -49,3 +52,22 @@ def test_a_typo_never_leads_to_a_command_that_deletes(quick, words):
     result = quick.run(*words.split())
     assert result.code == 2
     assert "help: see `markharness-hooks" in result.err
+
+
+def test_what_is_tracked_in_place_is_told_apart_from_a_typo(tracked):
+    tracked.write("intent.json", json.dumps(HEADER | {"features": [{"id": "returns", "contributes_to": ["REQ-1"]}]}))
+    for words in (
+        [*RENAME, "REQ-1", "req-9"],
+        ["knowledge", "remove", LAST_DAY],
+        ["knowledge", "reconcile", "intent.json"],
+        ["binding", "set", "--case", LAST_DAY, "--mode", "manual"],
+    ):
+        result = tracked.run(*words)
+        assert (result.code, "is tracked in place" in result.err) == (1, True), result.err
+
+
+def test_a_scope_from_the_impact_says_that_it_leaves_tracked_cases_out(tracked):
+    shorten_window(tracked)
+    tracked.commit()
+    result = tracked.run("release", "scope", "set", "--release", "v1", "--from-impact", "main")
+    assert (result.code, f"leaves out `{LAST_DAY}`" in result.err) == (0, True)

@@ -84,6 +84,9 @@ class References:
             return Problem("unknown_uid", message, help)
         if name in self._by_key:
             help = f"that is the key of a {self._by_key[name].kind}; name a requirement"
+        elif any(requirement.is_tracked for requirement in self._project.requirements_named(name)):
+            message = f"{quoted(name)} is tracked in place, and a YAML case can link only to a record"
+            return Problem("unknown_local_reference", message, "add a requirement with `source: external` for it")
         else:
             help = did_you_mean(name, self._requirements, "give a requirement's id, or its `key` in this Intent")
         return Problem("unknown_local_reference", f"no requirement is called {quoted(name)}", help)

@@ -52,7 +52,8 @@ def find_origin(location: str | None, revision: str | None) -> Origin | None:
 def _named(location: str, revision: str | None) -> Origin:
     url = _public_url(location)
     if url is None:
-        if checkout := _checkout(location, revision):
+        checkout = _checkout(location, revision)
+        if checkout:
             return checkout
         # The text is not echoed, because a malformed URL may hold a password.
         raise CannotCheck(
@@ -60,9 +61,10 @@ def _named(location: str, revision: str | None) -> Origin:
             + (" that has `--rev`" * bool(revision)),
             f"give the whole URL, the path of a checkout, or `{LOCAL}` for the installed program",
         )
-    if revision is None and (installed := _installed()) and installed.location == url:
-        return installed
     if revision is None:
+        installed = _installed()
+        if installed and installed.location == url:
+            return installed
         raise CannotCheck(f"cannot tell which revision of {quoted(url)} to use", "name a tag or a commit with `--rev`")
     return Origin(url, revision)
 
@@ -84,7 +86,8 @@ def _installed() -> Origin | None:
 
 def _public_url(location: str) -> str | None:
     """Without credentials. SSH keeps its user name, which is part of the address."""
-    if found := _URL.fullmatch(location):
+    found = _URL.fullmatch(location)
+    if found:
         scheme = found["scheme"].lower()
         user = f"{found['user'].partition(':')[0]}@" if found["user"] and scheme == "ssh" else ""
         return None if scheme == "file" else f"{scheme}://{user}{found['place']}"

@@ -78,6 +78,9 @@ class PreCommitConfig:
 
 def _after_last_line(text: str, position: int) -> int:
     """A block list ends where the next key starts, but the blank lines and comments above that key are the key's."""
-    while position and _LEADS_TO_NEXT_KEY.match(text[(start := text.rfind("\n", 0, position - 1) + 1) : position - 1]):
-        position = start
+    while position:
+        line_start = text.rfind("\n", 0, position - 1) + 1
+        if not _LEADS_TO_NEXT_KEY.match(text[line_start : position - 1]):
+            break
+        position = line_start
     return position

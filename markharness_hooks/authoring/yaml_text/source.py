@@ -1,6 +1,14 @@
 """The text of a YAML file, by position and by line, and the splices planned for it."""
 
+from typing import NamedTuple
+
 from markharness_hooks.authoring.yaml_text.tree import BREAKS, YamlEntry, line_end, skip_gap
+
+
+class _Splice(NamedTuple):
+    start: int
+    end: int
+    text: str
 
 
 class Source:
@@ -9,21 +17,21 @@ class Source:
     def __init__(self, text: str, newline: str) -> None:
         self.text = text
         self._newline = newline
-        self._splices: list[tuple[int, int, str]] = []
+        self._splices: list[_Splice] = []
 
     def replace(self, start: int, end: int, text: str) -> None:
-        self._splices.append((start, end, text.replace("\n", self._newline)))
+        self._splices.append(_Splice(start, end, text.replace("\n", self._newline)))
 
     def insert(self, position: int, text: str) -> None:
         self.replace(position, position, text)
 
     def copy(self, start: int, end: int, position: int) -> None:
-        self._splices.append((position, position, self.text[start:end]))
+        self._splices.append(_Splice(position, position, self.text[start:end]))
 
     def spliced(self) -> str:
         pieces = []
         position = 0
-        for start, end, text in sorted(self._splices, key=lambda splice: splice[:2]):
+        for start, end, text in sorted(self._splices, key=lambda splice: (splice.start, splice.end)):
             pieces += [self.text[position:start], text]
             position = max(position, end)
         return "".join(pieces) + self.text[position:]

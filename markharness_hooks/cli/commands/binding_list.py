@@ -29,6 +29,5 @@ def run(arguments: Namespace) -> int:
             return 0
         ids = case_ids_by_uid(project)
         rows = [(ids.get(uid, "(unknown case)"), uid, mode, reference or "") for uid, mode, reference in bindings]
-        lines = aligned(sorted(rows)) or ["No bindings. Record one with `markharness-hooks binding set`."]
-        print_lines(lines)
+    print_lines(aligned(sorted(rows)) or ["No bindings. Record one with `markharness-hooks binding set`."])
     return 0
