@@ -1,5 +1,6 @@
 """The table of the four checks. Each declares its rules and yields findings, and none imports another."""
 
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 
@@ -21,6 +22,23 @@ def rules_of(check: str) -> dict[str, Rule]:
     return {str(value.id): value for value in vars(module).values() if isinstance(value, Rule)}
 
 
+class _AllRules(Mapping[str, Rule]):
+    """To look one rule up imports only as many checks as it takes."""
+
+    def __getitem__(self, rule_id: str) -> Rule:
+        # From the end, because what the commit-msg hook asks for is a rule of `alignment`.
+        for check in reversed(CHECKS):
+            if rule_id in rules_of(check):
+                return rules_of(check)[rule_id]
+        raise KeyError(rule_id)
+
+    def __iter__(self) -> Iterator[str]:
+        return (rule_id for check in CHECKS for rule_id in rules_of(check))
+
+    def __len__(self) -> int:
+        return sum(len(rules_of(check)) for check in CHECKS)
+
+
 @cache
-def all_rules() -> dict[str, Rule]:
-    return {rule_id: rule for check in CHECKS for rule_id, rule in rules_of(check).items()}
+def all_rules() -> Mapping[str, Rule]:
+    return _AllRules()

@@ -48,8 +48,11 @@ class RecordLayout(Layout[U]):
     def unit_name(self, path: str) -> str | None:
         if not path.startswith(self._prefix):
             return None
-        depth = self._kind.DEPTH
-        return "/".join(path.removeprefix(self._prefix).split("/", depth)[:depth])
+        inside, depth = path.removeprefix(self._prefix), self._kind.DEPTH
+        if depth == 1:
+            name, _, _ = inside.partition("/")
+            return name
+        return "/".join(inside.split("/", depth)[:depth])
 
     def reader_of(self, path: str) -> Reader | None:
         record_kind = self._kind.kind_of(path)

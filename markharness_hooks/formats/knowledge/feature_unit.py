@@ -171,11 +171,13 @@ class FeatureUnit(KnowledgeUnit):
 
     def _behavior_above(self, scenario_path: str) -> str:
         """The search for records stops at the first match on each branch, so a scenario hides those below it."""
-        for folder in self._folders_above(scenario_path.removesuffix(_SCENARIO)):
+        folder, _, _ = scenario_path.removesuffix(_SCENARIO).rpartition("/")
+        while len(folder) > len(self.path):
             if folder + _BEHAVIOR in self.files:
                 return folder + _BEHAVIOR
             if folder + _SCENARIO in self.files:
                 break
+            folder, _, _ = folder.rpartition("/")
         return ""
 
     def _is_outermost_behavior(self, path: str) -> bool:
