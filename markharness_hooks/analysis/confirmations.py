@@ -51,10 +51,6 @@ class Confirmation(NamedTuple):
     voided_by: Commit | None = None
     void_reason: str | None = None
 
-    @property
-    def pair_keys(self) -> list[tuple[str, str]]:
-        return [self.pair_key]
-
     def is_of(self, requirement: Requirement, case: Case) -> bool:
         """For the pair with `pair_key`. A tracked name can pass to other text, which a UID cannot."""
         if not case.is_tracked:

@@ -80,7 +80,9 @@ def trailer_block(lines: Iterable[str], width: int, reviewer: str | None = None)
     import textwrap
 
     wrapper = textwrap.TextWrapper(max(width, _NARROWEST_FOLD), subsequent_indent="  ", break_on_hyphens=False)
-    rows = [row for line in lines for row in wrapper.wrap(line)]
+    rows = []
+    for line in lines:
+        rows += wrapper.wrap(line) if len(line) > width else [line]
     if reviewer:
         rows.append(f"{REVIEWER_KEY}: {printable(collapsed(reviewer))}")
     return "".join(f"{row}\n" for row in rows)
@@ -358,7 +360,8 @@ def _after_colon(text: str) -> str:
 def _plain_outside_strings(text: str) -> str:
     if text.isascii():
         return text
-    pieces = re.split(f"({_STRING})", text)
+    # The closing quote is optional here, or each quote of an unclosed string would start a search of its own.
+    pieces = re.split(f"({_STRING}?)", text)
     return "".join(piece if index % 2 else _plain(piece) for index, piece in enumerate(pieces))
 
 
