@@ -42,7 +42,7 @@ def impact_report(assessment: Assessment, *, brief: bool = False) -> payload.Imp
         "rule_version": RULE_VERSION,
         "base_commit": span.base,
         "head_commit": span.head if span.head and not span.ends_uncommitted else WORKTREE,
-        "requirements": requirement_entries(assessment, cross_references=not brief, with_aids=not is_crowded),
+        "requirements": requirement_entries(assessment, brief, with_aids=not is_crowded),
         "stale_pins": [_pin(pin, alignment) for pin in pins if pin.is_stale],
         "rejected_trailers": [
             _refused(each.commit.id, each.trailer.text, each.rejection.reason, each.rejection.help)

@@ -7,7 +7,8 @@ from markharness_hooks import limits
 from markharness_hooks.analysis.alignment import Pair, Side, State
 from markharness_hooks.analysis.assessment import Assessment
 from markharness_hooks.analysis.confirmations import Confirmation
-from markharness_hooks.analysis.review_aids import ReviewAids, review_aids
+from markharness_hooks.analysis.leftovers import Leftover
+from markharness_hooks.analysis.review_aids import review_aids
 from markharness_hooks.analysis.wording import ignorable_fields, requirement_differences, unchanged_wording
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.payloads.common import CaseName, RequirementName
@@ -18,23 +19,26 @@ from markharness_hooks.project.snapshot import Snapshot
 _ULID_DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
-def requirement_entries(assessment: Assessment, cross_references: bool, with_aids: bool) -> list[ImpactRequirement]:
-    """`cross_references` are features and case UIDs. The aids are trailers, unchanged texts and leftovers."""
+def requirement_entries(assessment: Assessment, brief: bool, with_aids: bool) -> list[ImpactRequirement]:
+    """`brief` leaves out features and case UIDs. The aids are trailers, unchanged texts and leftovers."""
     alignment = assessment.alignment
     project = alignment.project
     requirements = [*alignment.changed_requirements, *(pair.requirement for pair in alignment.pairs)]
-    if cross_references:
+    if not brief:
         changed_features = [each.feature for each in assessment.structure.changed_features if each.change.after]
         requirements += project.knowledge.requirements_of_features(changed_features)
     requirements = sorted({each.address: each for each in requirements}.values(), key=lambda each: each.id)
-    features = project.features_of(requirements) if cross_references else {}
+    features = {} if brief else project.features_of(requirements)
 
     pairs: dict[str, list[ImpactPair]] = defaultdict(list)
     aids = review_aids(alignment)
     for pair in alignment.pairs:
-        entry = _pair(pair, cross_references)
+        entry = _pair(pair, with_uid=not brief)
         if with_aids and pair.state is not State.CONFIRMED:
-            _add_review_aids(entry, pair, aids)
+            _add_leftovers(entry, aids.leftovers(pair))
+            if not (brief and pair.is_minor):
+                entry["trailer"] = aids.trailer(pair)
+                entry["text"] = _case_text(pair.case)
         if pair.case.identity is None:
             entry["suggested_uid"] = _unused_uid(assessment, pair.case.path)
         pairs[pair.requirement.address].append(entry)
@@ -138,13 +142,13 @@ def _pair(pair: Pair, with_uid: bool) -> ImpactPair:
     return entry
 
 
-def _add_review_aids(entry: ImpactPair, pair: Pair, aids: ReviewAids) -> None:
-    entry["trailer"] = aids.trailer(pair)
-    if pair.case.is_tracked:
-        entry["text"] = _shown([line.text for line in pair.case.lines])
-    else:
-        entry["text"] = _shown([f"{line.kind}: {line.text}" for line in pair.case.lines])
-    leftovers = aids.leftovers(pair)
+def _case_text(case: Case) -> ShownText:
+    if case.is_tracked:
+        return _shown([line.text for line in case.lines])
+    return _shown([f"{line.kind}: {line.text}" for line in case.lines])
+
+
+def _add_leftovers(entry: ImpactPair, leftovers: list[Leftover]) -> None:
     if leftovers:
         entry["leftovers"] = [
             {"value": each.value, "side": each.side, "text": each.text, "path": each.path, "line": each.line}

@@ -14,6 +14,7 @@ from markharness_hooks.model.payloads.impact import (
     ImpactRequirement,
     LeftoverEntry,
     PinEntry,
+    ShownText,
     StatusCounts,
     StepDifference,
 )
@@ -42,6 +43,13 @@ def step_line(step: StepDifference) -> str:
     return step["text"] if step["kind"] == "code" else f"{step['kind']}: {step['text']}"
 
 
+def text_lines(text: ShownText) -> list[str]:
+    """Without the indentation that a test has inside its class."""
+    lines = "\n".join(line.rstrip("\n") for line in text["lines"]).expandtabs(4).split("\n")
+    indent = min((len(line) - len(line.lstrip(" ")) for line in lines if line.strip()), default=0)
+    return [line[indent:] for line in lines] if text["lines"] else []
+
+
 def change_key(differences: Iterable[FieldDifference]) -> Hashable:
     """Equal for the same change, so that one that many requirements share is shown once."""
     return tuple((each["field"], each["before"], each["after"]) for each in differences)
@@ -53,9 +61,14 @@ def steps_key(differences: Iterable[StepDifference]) -> Hashable:
 
 
 def touched_requirements(report: ImpactReport) -> list[ImpactRequirement]:
-    """Without those that are listed only for a changed feature or for notes. Leftover values come first."""
+    """Without those that are listed only for a changed feature or for notes. Open pairs come first."""
     touched = [each for each in report["requirements"] if each["spec_changed"] or main_pairs(each)]
-    return sorted(touched, key=lambda each: not any("leftovers" in case for case in main_pairs(each)))
+    return sorted(touched, key=_urgency)
+
+
+def _urgency(requirement: ImpactRequirement) -> tuple[bool, bool]:
+    open_pairs = [case for case in main_pairs(requirement) if case["status"] != "confirmed"]
+    return all("leftovers" not in case for case in open_pairs), not open_pairs
 
 
 def main_pairs(requirement: ImpactRequirement) -> list[ImpactPair]:

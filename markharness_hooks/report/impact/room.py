@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from markharness_hooks.report.impact.notes import change_key, display_name, steps_key
+from markharness_hooks.report.impact.notes import change_key, display_name, steps_key, text_lines
 from markharness_hooks.report.impact.view import CaseView, RequirementView
 from markharness_hooks.report.markdown import code_block
 from markharness_hooks.report.markdown_diff import steps_diff_lines, wording_diff_lines, wrapped
@@ -79,7 +79,7 @@ class Room:
         if not text or not text["lines"]:
             return None
         key = ("wording", *text["lines"])
-        excerpt = self._once(key, display_name(requirement), wrapped(text["lines"]), "text", text["cut"], folded)
+        excerpt = self._once(key, display_name(requirement), wrapped(text_lines(text)), "text", text["cut"], folded)
         if not requirement["change"]:
             self._note_shown(requirement["project"], "requirement", requirement["requirement_id"], excerpt)
         return excerpt
@@ -94,7 +94,7 @@ class Room:
             excerpt = self._once(steps_key(differences), case["case_id"], lines, "diff", is_cut, folded)
         elif text:
             key = ("case", case["project"], case["case_id"])
-            excerpt = self._once(key, case["case_id"], wrapped(text["lines"]), "text", text["cut"], folded)
+            excerpt = self._once(key, case["case_id"], wrapped(text_lines(text)), "text", text["cut"], folded)
         else:
             return None
         self._note_shown(case["project"], "case", case["case_id"], excerpt)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from markharness_hooks.analysis import impact
+from markharness_hooks.analysis.diffs import differing_runs
 from markharness_hooks.model.payloads.impact import (
     FieldDifference,
     ImpactPair,
@@ -24,7 +25,7 @@ _STATES = {
 _CHANGE_WORDS = {None: "unchanged", "added": "new", "modified": "changed"}
 _REQUIREMENT_INDENT = " " * 4
 _CASE_INDENT = " " * 15
-_MOST_UNCHANGED_LINES = 12
+_MOST_UNCHANGED_LINES = 20
 _MOST_ADVISORY_PAIRS = 20
 
 
@@ -87,6 +88,9 @@ class _Pairs:
         yield from (_REQUIREMENT_INDENT + line for line in self._wording(requirement))
         for case in notes.main_pairs(requirement):
             yield from self._pair(case)
+        advisory = len(requirement["cases"]) - len(notes.main_pairs(requirement))
+        if advisory:
+            yield style("faint", f"  {counted(advisory, 'pair')} for information, below")
 
     def case_change(self, case_id: str) -> Iterator[str]:
         differences = self._changed_cases[case_id]["differences"]
@@ -170,14 +174,17 @@ class _Pairs:
             yield self._style("warning", notes.leftover_note(leftover, lambda text: f"`{text}`"))
 
     def _unchanged(self, text: ShownText, key: Hashable, name: str) -> Iterator[str]:
-        lines = [line for each in text["lines"] for line in _lines(each)]
+        lines = notes.text_lines(text)
         earlier = self._shown_before(key, name) if lines else None
         if earlier:
             yield self._style("faint", f"the same text as in {earlier}, above")
             return
         yield from (self._style("faint", f"  {line}") for line in lines[:_MOST_UNCHANGED_LINES])
-        if len(lines) > _MOST_UNCHANGED_LINES or text["cut"]:
+        if text["cut"]:
             yield self._style("faint", f"  {notes.CUT_NOTE}")
+        elif len(lines) > _MOST_UNCHANGED_LINES:
+            rest = counted(len(lines) - _MOST_UNCHANGED_LINES, "more line")
+            yield self._style("faint", f"  [{rest}, which `markharness-hooks review` shows]")
 
     def _shown_before(self, key: Hashable, name: str) -> str | None:
         earlier = self._first_shown_in.get(key)
@@ -188,14 +195,25 @@ class _Pairs:
 
 def _difference_lines(difference: FieldDifference, style: Style) -> Iterator[str]:
     yield style("faint", difference["field"])
-    before, after = difference["before"] or "", difference["after"] or ""
+    before = difference["before"].split("\n") if difference["before"] else []
+    after = difference["after"].split("\n") if difference["after"] else []
+    end = 0
+    for run in differing_runs(before, after):
+        yield from (style("faint", f"  {line}") for line in after[end : run.new.start])
+        yield from _replaced(before[run.old], after[run.new], style)
+        end = run.new.stop
+    yield from (style("faint", f"  {line}") for line in after[end:])
+
+
+def _replaced(removed: list[str], added: list[str], style: Style) -> Iterator[str]:
+    before, after = "\n".join(removed), "\n".join(added)
     old: Marked = [(before, False)]
     new: Marked = [(after, False)]
     if style.colour and before and after:
         old, new = marked_words(before, after)
-    if before:
+    if removed:
         yield from _signed("-", "removed", old, style)
-    if after:
+    if added:
         yield from _signed("+", "added", new, style)
 
 
