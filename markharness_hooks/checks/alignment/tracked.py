@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from markharness_hooks.analysis.alignment import Alignment, Concern, Pair
+from markharness_hooks.analysis.alignment import Alignment, Concern
 from markharness_hooks.analysis.mentions import AmbiguousMention, AutomationState, StaleMention
+from markharness_hooks.analysis.review_aids import review_aids
 from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.checks.alignment import rules
+from markharness_hooks.checks.alignment.pairs import leftover_hint
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.project.places import Places
@@ -15,9 +17,11 @@ from markharness_hooks.text import counted, listed, quoted, shell_quoted
 # Documents with these names are told apart by their folders.
 _USUAL_FILE_NAMES = ("spec.md", "requirements.md", "README.md", "index.md")
 
+_MOST_HINTS = 5
+
 
 def tracked_findings(alignment: Alignment, structure: Structure, places: Places) -> Iterator[Finding]:
-    yield from _partly_followed_up(alignment.pairs, places)
+    yield from _partly_followed_up(alignment, places)
     yield from map(_stale_mention, structure.stale_mentions)
     yield from _ambiguous_mentions(structure.ambiguous_mentions, places)
     for case, test, state in structure.automation:
@@ -35,9 +39,9 @@ def tracked_findings(alignment: Alignment, structure: Structure, places: Places)
         yield Finding.of(rules.UNPARSED_TEST, message, help, Place(case.path, 1, 1))
 
 
-def _partly_followed_up(pairs: Iterable[Pair], places: Places) -> Iterator[Finding]:
+def _partly_followed_up(alignment: Alignment, places: Places) -> Iterator[Finding]:
     by_requirement = defaultdict(list)
-    for pair in pairs:
+    for pair in alignment.pairs:
         if pair.concern is Concern.OTHER_CASE_CHANGED:
             by_requirement[pair.requirement.address].append(pair)
     for unchanged in by_requirement.values():
@@ -47,7 +51,9 @@ def _partly_followed_up(pairs: Iterable[Pair], places: Places) -> Iterator[Findi
             f"but {counted(len(unchanged), 'case')} did not change: {_names(pair.case for pair in unchanged)}"
         )
         help = f"check them with `markharness-hooks review --requirement {shell_quoted(requirement.id)}`"
-        yield Finding.of(rules.PARTLY_FOLLOWED_UP, message, help, places.of_requirement(requirement))
+        hints = [leftover_hint(each) for pair in unchanged for each in review_aids(alignment).leftovers(pair)]
+        finding = Finding.of(rules.PARTLY_FOLLOWED_UP, message, help, places.of_requirement(requirement))
+        yield finding._replace(hints=tuple(hints[:_MOST_HINTS]))
 
 
 def _stale_mention(stale: StaleMention) -> Finding:
