@@ -1,12 +1,17 @@
 """For the commands that read a commit, where a user may expect the working tree."""
 
+import os
 from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import TypeVar
 
 from markharness_hooks.cli.output import print_notice
 from markharness_hooks.formats.knowledge.paths import LOCK, in_project
 from markharness_hooks.git.files import Files
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.workspace import Workspace
+
+_Result = TypeVar("_Result")
 
 
 def add_at(parser: ArgumentParser) -> None:
@@ -15,15 +20,30 @@ def add_at(parser: ArgumentParser) -> None:
 
 def committed_project(workspace: Workspace, at: str | None) -> tuple[Snapshot, str]:
     """The project, and the full id of the commit that it was read from."""
+    return with_committed_project(workspace, at, lambda project, commit: (project, commit))
+
+
+def with_committed_project(workspace: Workspace, at: str | None, work: Callable[[Snapshot, str], _Result]) -> _Result:
+    """Calls `work` with what `committed_project` gives, while Git looks for uncommitted changes."""
     commit = workspace.repository.commit("HEAD" if at is None else at)
     project = workspace.project(Files.at(workspace.repository, commit))
-    if at is None:
-        mention_uncommitted(project)
-    return project, commit
+    if at is not None:
+        return work(project, commit)
+    results = []
+    mention_uncommitted(project, meanwhile=lambda: results.append(work(project, commit)))
+    return results[0]
 
 
-def mention_uncommitted(project: Snapshot) -> None:
-    folder = f":(literal){in_project(project.root, '')}"
-    lock = f":(literal,exclude){in_project(project.root, LOCK)}"
-    if project.files.repository.ask("status", "--porcelain", "--untracked-files=normal", "--", folder, lock):
+def mention_uncommitted(project: Snapshot, meanwhile: Callable[[], object] = lambda: None) -> None:
+    folder = in_project(project.root, "")
+    # Tracked files may lie anywhere. A new one may be alone in a new folder, which `normal` would name instead.
+    is_tracking = bool(project.config.track)
+    untracked = "--untracked-files=all" if is_tracking else "--untracked-files=normal"
+    pathspecs = [":/" if is_tracking else f":(literal){folder}", f":(literal,exclude){in_project(project.root, LOCK)}"]
+    command = ("status", "--porcelain", "-z", "--no-renames", untracked, "--", *pathspecs)
+    [answer] = project.files.repository.attempt_together(command, meanwhile=meanwhile)
+    paths = [entry[len("XY ") :] for entry in os.fsdecode(answer.stdout).split("\0") if entry]
+    if any(path.startswith(folder) for path in paths):
         print_notice("note: this reads HEAD, so the uncommitted changes in `.markharness/` do not count")
+    elif is_tracking and project.relevant_paths(paths):
+        print_notice("note: this reads HEAD, so the uncommitted changes in tracked documents and tests do not count")

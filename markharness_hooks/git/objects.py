@@ -13,7 +13,7 @@ from markharness_hooks.text import quoted
 if TYPE_CHECKING:
     import pygit2
 
-# pygit2 reads an object in half the time, and costs as much to import as this many reads save.
+# pygit2 reads a small object in two thirds of the time, and costs as much to import as this many reads save.
 PYGIT2_PAYS_FROM = 20_000
 # Requests must fit the smallest pipe buffer (4 KiB), or both ends could wait to write.
 _REQUESTS_AT_ONCE = 60
@@ -27,6 +27,7 @@ class ObjectReader:
         self._environment = environment
         self._common_dir = common_dir
         self._object_format = object_format
+        self._expected_count = 0
         self._uses_pygit2 = False
         self._process: subprocess.Popen[bytes] | None = None
         self._database: pygit2.Odb | None = None
@@ -41,15 +42,13 @@ class ObjectReader:
         """Announces many reads, so that they can be made the quickest way."""
         if self._object_format != "sha1":  # All that libgit2 can read.
             return
-        if len(blobs) >= PYGIT2_PAYS_FROM:
-            self.prefer_pygit2()
+        # Over the whole run, because a long walk announces its blobs a batch at a time.
+        self._expected_count += len(blobs)
+        if self._expected_count >= PYGIT2_PAYS_FROM:
+            self._uses_pygit2 = True
         if len(blobs) >= _FETCH_TOGETHER_FROM and self._is_partial_clone():
             database = self._open_database()
             self._fetch([oid for oid in blobs if oid not in self.on_disk and oid not in database])
-
-    def prefer_pygit2(self) -> None:
-        """For a caller that is about to read very many objects."""
-        self._uses_pygit2 = self._object_format == "sha1"
 
     def read(self, oid: str) -> bytes:
         return cast(bytes, self.read_each([oid], _NO_LIMIT)[0])

@@ -12,8 +12,6 @@ from markharness_hooks.model.history import WORKTREE, Commit
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.store.cache import encoded
 
-# From this many commits on, pygit2 saves more in reading objects than it costs to import.
-_LONG_WALK = 1000
 _MARKER = in_project("", MARKER)
 
 # Makes plain values of a commit and its comparison with each parent. They may depend on nothing else.
@@ -67,8 +65,6 @@ class _Walk:
         self._head = head
         self._commits = commits
         trees = head.files.trees
-        if len(commits) >= _LONG_WALK:
-            head.files.repository.objects.prefer_pygit2()
         self._parent_trees = []
         steps = []
         tree = head.files.tree

@@ -58,3 +58,11 @@ def test_history_from_before_the_project_counts(tracked):
     tracked.git("checkout", "main", "--", ".markharness")
     tracked.commit()
     assert states(tracked)[LAST_DAY] == "suspect"
+
+
+def test_an_uncommitted_edit_of_a_tracked_file_is_said_not_to_count(tracked):
+    tracked.write("notes.txt", "Not tracked")
+    assert tracked.run("status").err == ""
+    shorten_window(tracked)
+    result = tracked.run("status", "--fail-on=suspect")
+    assert (result.code, "uncommitted changes in tracked documents and tests" in result.err) == (0, True)

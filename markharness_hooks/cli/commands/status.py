@@ -10,7 +10,7 @@ from pathlib import Path
 
 from markharness_hooks.analysis.coverage import coverage_in_view
 from markharness_hooks.analysis.status import mark_scope, status_report
-from markharness_hooks.cli.committed import add_at, committed_project
+from markharness_hooks.cli.committed import add_at, with_committed_project
 from markharness_hooks.cli.filters import add_filters, mention_unrecorded_release, selection_of
 from markharness_hooks.cli.lines import print_remark
 from markharness_hooks.cli.options import add_format, add_no_cache, workspace_of
@@ -56,18 +56,22 @@ def run(arguments: Namespace) -> int:
     if arguments.results and arguments.format not in _MATRIX_FORMATS:
         raise CannotCheck("`--results` adds a column to the matrix", "add `--format html`, `markdown` or `csv`")
     with workspace_of(arguments) as workspace:
-        project, head = committed_project(workspace, arguments.at)
-        report = _report(project, head, arguments)
-        if "unrecorded_release" in report:
-            mention_unrecorded_release(project, arguments)
-        if arguments.format in _MATRIX_FORMATS:
-            print_document(_matrix(project, report, arguments))
-        else:
-            _print(report, arguments)
+        report = with_committed_project(workspace, arguments.at, partial(_print_status, arguments))
     counts = report["counts"]
     if arguments.fail_on and counts["suspect"]:
         return 1
     return int(arguments.fail_on == "unreviewed" and counts["unreviewed"] > 0)
+
+
+def _print_status(arguments: Namespace, project: Snapshot, head: str) -> StatusReport:
+    report = _report(project, head, arguments)
+    if "unrecorded_release" in report:
+        mention_unrecorded_release(project, arguments)
+    if arguments.format in _MATRIX_FORMATS:
+        print_document(_matrix(project, report, arguments))
+    else:
+        _print(report, arguments)
+    return report
 
 
 def _report(project: Snapshot, head: str, arguments: Namespace) -> StatusReport:
