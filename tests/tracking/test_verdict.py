@@ -189,3 +189,23 @@ def test_a_test_that_is_moved_and_edited_at_once_is_not_reported_as_removed(trac
     report = impact(tracked)
     assert report["removed_cases"] == []
     assert [case["change"] for case in report["changed_cases"]] == ["modified"]
+
+
+def test_files_that_move_together_with_their_globs_are_not_new(tracked):
+    tracked.edit(DOCUMENT, "by email", "by post")
+    tracked.git("mv", "docs", "specs")
+    tracked.git("mv", "tests", "checks")
+    tracked.write("CONFIG", TRACK.replace("docs/", "specs/").replace("tests/", "checks/"))
+    tracked.commit()
+
+    assert states(tracked) == {("REQ-2", LABEL.replace("tests/", "checks/")): "unconfirmed"}
+    assert rules(tracked, "alignment") == ["error[unconfirmed-pair]", "note[config-changed]"]
+
+
+def test_a_requirement_from_a_proposal_that_is_archived_is_new(tracked):
+    start_from(tracked, {"changes/fees.md": "## REQ-4 Fees\n\nReturns are free.\n"})
+    tracked.write("docs/fees.md", tracked.read("changes/fees.md"))
+    tracked.git("mv", "changes", "archive")
+    tracked.commit()
+
+    assert [each["change"] for each in impact(tracked)["requirements"]] == ["added"]

@@ -10,6 +10,7 @@ from markharness_hooks.model.problems import Problem
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.tracking.cases import TrackedCase, TrackedTest
 from markharness_hooks.project.tracking.matching import Matching, match_cases, match_requirements
+from markharness_hooks.project.tracking.moves import possible_origins
 from markharness_hooks.project.tracking.requirements import TrackedRequirement
 from markharness_hooks.project.tracking.tracking import Tracking
 
@@ -25,6 +26,8 @@ class TrackedChanges:
         unchanged = {path for path, unit in new_files.items() if (path, unit.file.oid) in old_blobs}
         self._old_files = [unit for path, unit in old_files.items() if path not in unchanged]
         self._new_files = [unit for path, unit in new_files.items() if path not in unchanged]
+        self._added_files = [unit for path, unit in new_files.items() if path not in old_files]
+        self._paths = paths
 
     @cached_property
     def requirements(self) -> list[Change[Requirement]]:
@@ -43,6 +46,8 @@ class TrackedChanges:
     def tests(self) -> list[Change[TrackedCase]]:
         """Of every test and scenario in the changed files that mentions anything, linked or not."""
         matching = match_cases(self.before.cases_in(self._old_files), self.after.cases_in(self._new_files))
+        if matching.added and self._untracked_origins:
+            matching.take_over(match_cases(self.before.cases_in(self._untracked_origins), matching.added))
         changes = [Change(old, new, old.digest != new.digest) for old, new in matching.pairs]
         changes += [Change(old, None, True) for old in matching.removed]
         changes += [Change(None, new, True, self._was_unreadable(new.path)) for new in matching.added]
@@ -135,7 +140,15 @@ class TrackedChanges:
     def _requirement_matching(self) -> Matching[TrackedRequirement]:
         before = self.before.documents.without_record(self._old_files)
         after = self.after.documents.without_record(self._new_files)
-        return match_requirements(before, after)
+        matching = match_requirements(before, after)
+        if matching.added and self._untracked_origins:
+            moved_in = self.before.documents.without_record(self._untracked_origins)
+            matching.take_over(match_requirements(moved_in, matching.added))
+        return matching
+
+    @cached_property
+    def _untracked_origins(self) -> list[TrackedUnit]:
+        return possible_origins(self.before, self.after, self._paths, self._added_files)
 
     @cached_property
     def _new_addresses(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ from markharness_hooks.formats.knowledge.units import File
 from markharness_hooks.formats.tracked_unit import TrackedUnit
 from markharness_hooks.project.tracking.globs import Globs
 from markharness_hooks.store.layout import Layout
-from markharness_hooks.store.parsed_files import Reader
+from markharness_hooks.store.parsed_files import ParsedFiles, Reader, Wanted
 
 _SCAN_COST = 3
 _PARSE_COST = 60
@@ -41,7 +41,14 @@ class TrackedLayout(Layout[TrackedUnit]):
         """A document under both lists of globs is no test, or it would be a case of its own requirements."""
         name = path.removeprefix(self._prefix)
         if self.documents.match(name) and (format_of(name) or not self.tests.match(name)):
-            return document_reader(path, self.key_pattern)
+            return self.document_reader(path)
+        return self.mention_reader()
+
+    def document_reader(self, path: str) -> Reader:
+        arguments = (format_of(path), self.key_pattern)
+        return Reader("tracked_files", "read_requirements", arguments, limits.SOURCE_BYTES, _PARSE_COST)
+
+    def mention_reader(self) -> Reader:
         return Reader("tracked_files", "scan_mentions", (self.key_pattern,), limits.SOURCE_BYTES, _SCAN_COST)
 
     def test_reader(self, path: str) -> Reader:
@@ -51,7 +58,7 @@ class TrackedLayout(Layout[TrackedUnit]):
         return TrackedUnit(self.folder, self._prefix + name, files)
 
 
-def document_reader(path: str, key_pattern: str | None) -> Reader:
-    return Reader(
-        "tracked_files", "read_requirements", (format_of(path), key_pattern), limits.SOURCE_BYTES, _PARSE_COST
-    )
+def read_units(parsed_files: ParsedFiles, wanted: Mapping[str, Wanted]) -> list[TrackedUnit]:
+    """For files that no index lists, by path."""
+    parsed_files.load(wanted.values())
+    return [TrackedUnit("", path, {path: parsed_files.file(*each)}) for path, each in wanted.items()]

@@ -18,6 +18,11 @@ class Matching(Generic[_Thing]):
         self.removed: list[_Thing] = list(before)
         self.added: list[_Thing] = list(after)
 
+    def take_over(self, other: "Matching[_Thing]") -> None:
+        """`other` has matched our added things with some that were not tracked, and so cannot count as removed."""
+        self.pairs += other.pairs
+        self.added = other.added
+
     def match(
         self,
         key: Callable[[_Thing], Hashable],

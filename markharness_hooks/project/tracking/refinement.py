@@ -7,7 +7,7 @@ from markharness_hooks.formats.documents import format_of
 from markharness_hooks.formats.tracked_unit import TrackedUnit
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.tracking.layout import document_reader
+from markharness_hooks.project.tracking.layout import TrackedLayout, read_units
 from markharness_hooks.project.tracking.requirements import Passage, node_of_record
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 
@@ -54,12 +54,10 @@ class Refinements:
 
 
 def _source_documents(project: Snapshot) -> dict[str, TrackedUnit]:
-    key_pattern = project.config.track.get("keys")
+    layout = TrackedLayout(project.root, project.config.track)
     wanted = {}
     for path in filter(format_of, project.knowledge.source_paths()):
         entry = project.files.entry(path)
         if entry:
-            wanted[path] = document_reader(path, key_pattern), entry
-    parsed_files = project.library.parsed_files
-    parsed_files.load(wanted.values())
-    return {path: TrackedUnit(project.root, path, {path: parsed_files.file(*each)}) for path, each in wanted.items()}
+            wanted[path] = layout.document_reader(path), entry
+    return {unit.path: unit for unit in read_units(project.library.parsed_files, wanted)}

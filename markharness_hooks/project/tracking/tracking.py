@@ -24,6 +24,8 @@ class Tracking:
     def __init__(self, project: "Snapshot", layout: TrackedLayout, section: Section[TrackedUnit]) -> None:
         self.layout = layout
         self.section = section
+        self.files = project.files
+        self.parsed_files = project.library.parsed_files
         self.documents = Documents(project, section)
         self.tests = TestFiles(project, layout, section)
         self.resolver = Resolver(self.documents, project.knowledge)
