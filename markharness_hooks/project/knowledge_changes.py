@@ -16,7 +16,6 @@ from markharness_hooks.model.changes import Change, Link, Rename
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.problems import Problem
 from markharness_hooks.model.requirements import Requirement
-from markharness_hooks.project.bindings import binding_of
 from markharness_hooks.project.content import native_differs
 from markharness_hooks.project.outlines import Version
 from markharness_hooks.project.snapshot import Snapshot
@@ -108,6 +107,10 @@ class KnowledgeChanges:
         """The case UID, the path and whether it was deleted, for each that is gone or no longer says `automated`."""
         folder = in_project(self._before.root, f"{BindingUnit.FOLDER}/")
         paths = [path for path in self._paths if path.startswith(folder) and self._before.files.entry(path)]
+        if not paths:
+            return
+        from markharness_hooks.project.bindings import binding_of
+
         for path in paths:
             case_uid = path.removeprefix(folder).removesuffix(".yml")
             try:

@@ -49,9 +49,11 @@ class _Column:
 
     def positions(self, name: str) -> list[int]:
         self._searches += 1
-        if self._searches > _SEARCHES_BEFORE_A_TABLE or self._names.count(name) > 1:
-            return self._table.get(name, [])
-        return [self._names.index(name)] if name in self._names else []
+        if self._searches <= _SEARCHES_BEFORE_A_TABLE:
+            count = self._names.count(name)
+            if count <= 1:
+                return [self._names.index(name)] if count else []
+        return self._table.get(name, [])
 
     @cached_property
     def _table(self) -> dict[str | None, list[int]]:

@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, chain, compress, count
+from operator import attrgetter
 from typing import NamedTuple
 
 from markharness_hooks import limits
@@ -82,18 +83,18 @@ class _ChunkedNodes(Nodes):
     """Works out a node's lines and parent only on request: a walk through history asks for few."""
 
     def __init__(self, chunks: list[_Chunk]) -> None:
-        nodes, brackets, line_counts = zip(*chunks, strict=True)
+        nodes = list(map(attrgetter("nodes"), chunks))
         super().__init__(list(chain.from_iterable(nodes)))
         # Before each chunk:
         self._node_counts = [0, *accumulate(map(len, nodes))]
-        self._line_counts = [0, *accumulate(line_counts)]
+        self._line_counts = [0, *accumulate(map(attrgetter("line_count"), chunks))]
         # From each of these positions on, nodes have that parent.
         self._parent_positions = [0]
         self._parents: list[str | None] = [None]
         self._closing_lines: dict[int, int] = {}
         if len(self.contents) > limits.STRICTDOC_NODES:
             raise _too_many_nodes(self.at(limits.STRICTDOC_NODES).line)
-        self._match_brackets(brackets)
+        self._match_brackets(list(map(attrgetter("brackets"), chunks)))
 
     def at(self, position: int) -> Node:
         node = self.contents[position]
