@@ -170,6 +170,9 @@ class _LaterChanges:
 
     def fate_of(self, identity: str, commit: Commit) -> _Fate:
         """What becomes of the requirement or case that has this identity in this commit."""
+        steps = self._steps.get(identity)
+        if not steps or steps[-1].order <= self._order[commit.id]:
+            return _Fate(identity, None)
         key = (identity, commit.id)
         if key not in self._fates:
             self._fates[key] = self._follow(identity, commit)

@@ -77,12 +77,9 @@ def upstream_trailer_line(requirement_id: str, case_id: str) -> str:
 
 def trailer_block(lines: Iterable[str], width: int, reviewer: str | None = None) -> str:
     """Trailers as a commit holds them: folded in Git's way past `width`, with the reviewer below."""
-    import textwrap
-
-    wrapper = textwrap.TextWrapper(max(width, _NARROWEST_FOLD), subsequent_indent="  ", break_on_hyphens=False)
     rows = []
     for line in lines:
-        rows += wrapper.wrap(line) if len(line) > width else [line]
+        rows += _folded(line, width) if len(line) > width else [line]
     if reviewer:
         rows.append(f"{REVIEWER_KEY}: {printable(collapsed(reviewer))}")
     return "".join(f"{row}\n" for row in rows)
@@ -336,6 +333,12 @@ def _wrong_reason(reason: str) -> str:
     if not reason:
         return "it gives no reason"
     return f"the only reason is `{REASON}`, not {quoted(reason)}"
+
+
+def _folded(line: str, width: int) -> list[str]:
+    import textwrap
+
+    return textwrap.wrap(line, max(width, _NARROWEST_FOLD), subsequent_indent="  ", break_on_hyphens=False)
 
 
 def _spelt_name(name: str) -> str:

@@ -38,8 +38,6 @@ class MessageFile:
 
     def replace_trailers(self, replacements: Mapping[Trailer, str]) -> None:
         """Works on bytes, so that the rest of the message keeps its encoding and its line ends."""
-        import shutil
-
         is_ascii = all(text.isascii() for text in replacements.values())
         encoding = "ascii" if is_ascii else commit_encoding(self._repository)
         rows = io.BytesIO(self._message).readlines()
@@ -53,7 +51,7 @@ class MessageFile:
         with replacing(self._location, help) as new, open(self._location, "rb") as old:
             new.writelines(rows)
             old.seek(len(self._message))
-            shutil.copyfileobj(old, new)
+            new.writelines(old)
 
 
 def commit_encoding(repository: Repository) -> str:
