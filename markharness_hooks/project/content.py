@@ -4,12 +4,15 @@ import hashlib
 import json
 import re
 from collections.abc import Collection
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from markharness_hooks.formats.documents.node import Node
 
-_canonical_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+_canonical_json = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), sort_keys=True, check_circular=False
+).encode
 # White space is these and the six bytes that `bytes.split` knows. `str.split` would follow Python's Unicode version.
 _RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 
@@ -31,9 +34,10 @@ def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:
     """With its white space as written."""
     if node.markdown_form:  # Its fields' names are in upper case, however they were written.
         ignored = {name.upper() if name.isascii() else name for name in ignored}
-    counted = sorted((field for field in node.fields if field.name not in ignored), key=lambda field: field.name)
+    counted = [[name, text] for name, text in node.fields if name not in ignored]
+    counted.sort(key=itemgetter(0))
     relations = [] if "RELATIONS" in ignored else list(node.relations)
-    return [node.tag, [[field.name, field.text] for field in counted], relations]
+    return [node.tag, counted, relations]
 
 
 def native_wording(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, str]:
@@ -62,21 +66,27 @@ def native_digest(fields: dict[str, Any], ignored: Collection[str]) -> str:
 
 
 def node_digests(node: "Node", ignored: Collection[str]) -> tuple[str, str]:
-    """The digest that counts, and one that also sees white space."""
+    """The digest that counts, and one that also sees white space. The second is never sealed."""
     content = node_content(node, ignored)
-    tag, fields, relations = _collapsed(content)
-    return _digest("node", [tag, fields, sorted(relations)]), _digest("node", content)
+    tag, fields, relations = content
+    collapsed_fields = [[name, _collapsed_text(text)] for name, text in fields]
+    digest = _digest("node", [tag, collapsed_fields, sorted(map(_collapsed_text, relations))])
+    return digest, hashlib.sha256(ascii(content).encode()).hexdigest()
 
 
 def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
     return _digest("file", [blob_id, source_key])
 
 
+def _collapsed_text(text: str) -> str:
+    if text.isascii():  # The one range in which Python's idea of white space is fixed.
+        return " ".join(text.split())
+    return b" ".join(re.sub(_RARE_WHITE_SPACE, " ", text).encode().split()).decode()
+
+
 def _collapsed(value: Any) -> Any:
     if isinstance(value, str):
-        if value.isascii():  # The one range in which Python's idea of white space is fixed.
-            return " ".join(value.split())
-        return b" ".join(re.sub(_RARE_WHITE_SPACE, " ", value).encode().split()).decode()
+        return _collapsed_text(value)
     if isinstance(value, list):
         return [_collapsed(item) for item in value]
     if isinstance(value, dict):

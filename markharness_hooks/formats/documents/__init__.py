@@ -5,6 +5,7 @@ document also has `read_version(data, reusable)`.
 """
 
 import posixpath
+from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ READERS = {
 }
 
 
+@lru_cache(1024)
 def format_of(path: str) -> str | None:
     """The name of the reader for a file, if there is one."""
     return READERS.get(posixpath.splitext(path)[1].lower())

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 PROJECT_FOLDER = ".markharness"
 MARKER = "config.toml"
@@ -17,6 +18,7 @@ def in_project(root: str, path: str) -> str:
     return posixpath.join(root, PROJECT_FOLDER, path)
 
 
+@lru_cache(1024)  # Thousands of records name the same few files.
 def from_root(root: str, stored_path: str) -> str | None:
     """Where a path stored in a file leads, or None if that is outside the repository."""
     path = posixpath.normpath(posixpath.join(root, stored_path))
