@@ -25,6 +25,7 @@ lint: $(VENV)/.lint $(VENV)/.actionlint
 criteria: $(VENV)/.runtime
 	$(BIN)/markharness-hooks validate
 	$(BIN)/markharness-hooks pins
+	$(BIN)/markharness-hooks coverage --fail-on-gaps >/dev/null
 	$(BIN)/markharness-hooks results build/junit.xml --require-passing
 
 accept: $(VENV)/.test

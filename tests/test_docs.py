@@ -11,7 +11,7 @@ from fixtures.repo import FIXTURES
 from markharness_hooks import __version__
 from markharness_hooks.checks import all_rules
 from markharness_hooks.cli.parser import COMMANDS
-from markharness_hooks.project.config_schema import SCHEMA, parse_config
+from markharness_hooks.project.config_schema import config_schema, parse_config
 from markharness_hooks.report.findings.explanations import rule_texts
 from tests.support.automation import documented
 
@@ -44,11 +44,12 @@ def test_every_page_schema_command_and_setting_is_mentioned():
     assert [path.name for path in ROOT.glob("docs/schemas/*") if path.name not in read("docs/stability.md")] == []
     everything = "".join(map(read, PAGES))
     assert [command for command in COMMANDS if not re.search(f"(`|markharness-hooks ){command}", everything)] == []
-    assert [key for key in SCHEMA.validators if f"| `{key}` |" not in read("docs/configuration.md")] == []
+    assert [key for key in config_schema(()).validators if f"| `{key}` |" not in read("docs/configuration.md")] == []
 
 
 def test_the_settings_example_is_valid():
-    assert parse_config(documented("configuration.md", "yaml", "base:").encode(), "hooks.yml")["seal"] == "required"
+    example = documented("configuration.md", "yaml", "base:").encode()
+    assert parse_config(example, "hooks.yml", all_rules())["seal"] == "required"
 
 
 def test_the_readmes_entry_names_shipped_hooks_at_installed_stages():

@@ -36,6 +36,7 @@ def edited(quick):
 @settings(max_examples=4)
 @given(seed=st.integers(0, 2**32))
 def test_cached_uncached_and_parallel_runs_print_the_same_bytes(tmp_path_factory, tracked, seed):
+    """MH-7"""
     random = Random(seed)
     commits = random_history(random, 8, tracked=tracked)
     repo = quickened(Repo.init(tmp_path_factory.mktemp("history")))

@@ -62,6 +62,7 @@ def test_the_base_has_since_changed_a_tracked_test(tracked):
     ],
 )
 def test_settings_that_let_the_range_pass_are_a_warning_that_they_cannot_lower(quick, settings):
+    """MH-6"""
     change_requirement(quick)
     quick.write("CONFIG", settings)
     quick.commit()

@@ -52,6 +52,7 @@ def test_a_byte_order_mark_and_crlf_are_no_change(tracked):
 
 
 def test_a_document_that_the_range_breaks_gets_no_verdict(tracked):
+    """MH-4"""
     tracked.write(DOCUMENT, tracked.read(DOCUMENT).encode("utf-16"))
     tracked.commit()
 

@@ -54,6 +54,7 @@ def python_test(mention, header=""):
     ],
 )
 def test_a_key_in_several_documents_is_resolved_by_what_the_test_says(tracked, mention, header):
+    """MH-3"""
     start_from(tracked, SPECS | {"tests/test_a.py": python_test(mention, header)})
     tracked.edit("docs/011-mail/spec.md", "a minute", "an hour")
     tracked.edit("docs/010-chat/spec.md", "a year", "a month")
@@ -63,6 +64,7 @@ def test_a_key_in_several_documents_is_resolved_by_what_the_test_says(tracked, m
 
 
 def test_nothing_is_guessed_for_a_bare_repeated_key(tracked):
+    """MH-3"""
     start_from(tracked, SPECS | {"tests/test_a.py": python_test("FR-001")})
     tracked.edit("docs/011-mail/spec.md", "a minute", "an hour")
     tracked.commit()

@@ -7,6 +7,7 @@ from tests.support.tracked import DOCUMENT, LABEL, LAST_DAY, TESTS, TOO_LATE, TR
 
 
 def test_a_requirement_that_changes_alone_is_an_error_for_each_of_its_tests(tracked):
+    """MH-1"""
     shorten_window(tracked)
     tracked.commit()
 
@@ -17,6 +18,7 @@ def test_a_requirement_that_changes_alone_is_an_error_for_each_of_its_tests(trac
 
 
 def test_the_printed_trailers_lift_the_refusal(tracked):
+    """MH-5"""
     shorten_window(tracked)
     tracked.commit()
     tracked.commit("Review", *trailers_in(tracked.run("alignment").out))
@@ -71,6 +73,7 @@ def test_case_only_sets_the_severity_of_tests_that_change_alone(tracked, setting
     ],
 )
 def test_layout_and_names_are_no_change(tracked, path, old, new):
+    """MH-2"""
     tracked.edit(path, old, new)
     tracked.commit()
 
@@ -79,6 +82,7 @@ def test_layout_and_names_are_no_change(tracked, path, old, new):
 
 
 def test_moved_files_are_no_change(tracked):
+    """MH-2"""
     tracked.git("mv", DOCUMENT, "docs/after-sales.md")
     tracked.git("mv", TESTS, "tests/test_after_sales.py")
     tracked.commit()

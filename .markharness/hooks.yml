@@ -1,0 +1,4 @@
+track:
+  requirements: [docs/requirements.md]
+  tests: ["tests/**/test_*.py"]
+  keys: 'MH-\d+'
