@@ -34,3 +34,15 @@ jobs:
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: make lint
+  traceability:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - run: pipx install . && markharness-hooks status --format html > traceability.html
+      - uses: actions/upload-artifact@v7
+        with:
+          name: traceability
+          path: traceability.html
