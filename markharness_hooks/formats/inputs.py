@@ -12,8 +12,6 @@ from typing import Any, TextIO
 from markharness_hooks import limits
 from markharness_hooks.model.errors import CannotCheck
 
-JsonObject = dict[str, Any]
-
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding=["']([\w.-]{1,40})["']""")
 _EXCERPT_LENGTH = 200
@@ -101,26 +99,6 @@ def parse_json(text: str) -> Any:
         raise Unusable(f"is cut off or is not valid JSON ({place}: {error.msg.removesuffix(' at')})") from None
     except ValueError:
         raise Unusable("holds a number that is too long") from None
-
-
-def list_at(parent: JsonObject, key: str, item_type: type = dict) -> list[Any]:
-    """The list under `key`, which is empty if the key is absent."""
-    items = parent.get(key, [])
-    if not isinstance(items, list) or not all(isinstance(item, item_type) for item in items):
-        raise Unusable(f"has a malformed `{key}` list")
-    return items
-
-
-def text_at(parent: JsonObject, key: str) -> str:
-    value = parent.get(key)
-    if not isinstance(value, str):
-        raise Unusable(f"has an entry whose `{key}` is missing or is not text")
-    # A JSON escape can hold half of a surrogate pair, which could not be printed.
-    return value.encode("utf-8", "replace").decode("utf-8")
-
-
-def optional_text_at(parent: JsonObject, key: str) -> str | None:
-    return None if parent.get(key) is None else text_at(parent, key)
 
 
 def excerpt(text: str) -> str:

@@ -48,6 +48,7 @@ def test_a_report_that_is_mostly_logs_needs_little_memory(shop, parts):
         ["results"],
         ["github", "--dry-run", "--verify-report"],
         ["knowledge", "intent-from-strictdoc", "--input"],
+        ["knowledge", "reconcile"],
         ["trailers"],
         ["inventory", "--check", "--output"],
     ],

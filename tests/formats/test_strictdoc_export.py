@@ -213,9 +213,9 @@ def test_export_gives_custom_and_composite_requirements(export):
         ('{"DOCUMENTS": [', "is cut off or is not valid JSON (line 1, column 16"),
         (INCLUDED, "not valid JSON"),
         ("[]", "has no `DOCUMENTS`"),
-        ('{"DOCUMENTS": [1]}', "malformed `DOCUMENTS`"),
-        ('{"DOCUMENTS": [{"TITLE": "a", "NODES": [{}]}]}', "`_NODE_TYPE` is missing"),
-        ('{"DOCUMENTS": [{"TITLE": "a", "NODES": [{"_NODE_TYPE": "R", "UID": 1}]}]}', "`UID`"),
+        ('{"DOCUMENTS": [1]}', "malformed `DOCUMENTS[0]`"),
+        ('{"DOCUMENTS": [{"TITLE": "a", "NODES": [{}]}]}', "`DOCUMENTS[0].NODES[0]._NODE_TYPE`"),
+        ('{"DOCUMENTS": [{"TITLE": "a", "NODES": [{"_NODE_TYPE": "R", "UID": 1}]}]}', "`DOCUMENTS[0].NODES[0].UID`"),
     ],
 )
 def test_unusable_export(tmp_path, text, cause):

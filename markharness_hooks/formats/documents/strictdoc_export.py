@@ -2,20 +2,30 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Required, TypedDict
 
 from markharness_hooks.formats.documents.node import PROSE_TAGS
-from markharness_hooks.formats.inputs import (
-    JsonObject,
-    Unusable,
-    list_at,
-    optional_text_at,
-    parse_json,
-    reading,
-    text_at,
-)
+from markharness_hooks.formats.inputs import Unusable, parse_json, reading
+from markharness_hooks.formats.typed_json import checked
 
 _HOW_TO_EXPORT = "run `strictdoc export . --formats json` and give the `json/index.json` in its output folder"
+
+
+class _Node(TypedDict, total=False):
+    _NODE_TYPE: Required[str]
+    MID: str | None
+    UID: str | None
+    TITLE: str | None
+    NODES: list["_Node"]
+
+
+class _Document(TypedDict, total=False):
+    TITLE: Required[str]
+    NODES: list[_Node]
+
+
+class _Export(TypedDict):
+    DOCUMENTS: list[_Document]
 
 
 class ExportedRequirement(NamedTuple):
@@ -39,14 +49,13 @@ def read_export(path: Path) -> list[ExportedRequirement]:
             raise Unusable("is JSON, but not StrictDoc's: it has no `DOCUMENTS`")
         return [
             requirement
-            for document in list_at(export, "DOCUMENTS")
-            for requirement in _requirements(document, text_at(document, "TITLE"))
+            for document in checked(export, _Export)["DOCUMENTS"]
+            for requirement in _requirements(document.get("NODES", []), document["TITLE"])
         ]
 
 
-def _requirements(parent: JsonObject, document_title: str) -> Iterator[ExportedRequirement]:
-    for node in list_at(parent, "NODES"):
-        if text_at(node, "_NODE_TYPE") not in PROSE_TAGS:
-            mid, uid, title = (optional_text_at(node, key) for key in ("MID", "UID", "TITLE"))
-            yield ExportedRequirement(mid, uid, title, document_title)
-        yield from _requirements(node, document_title)
+def _requirements(nodes: list[_Node], document_title: str) -> Iterator[ExportedRequirement]:
+    for node in nodes:
+        if node["_NODE_TYPE"] not in PROSE_TAGS:
+            yield ExportedRequirement(node.get("MID"), node.get("UID"), node.get("TITLE"), document_title)
+        yield from _requirements(node.get("NODES", []), document_title)
