@@ -2,11 +2,13 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fixtures.repo import Repo
 from tests.support.histories import (
+    REQUIREMENTS,
     ancestors,
     content,
     import_history,
@@ -55,7 +57,7 @@ def expected_status(commits, head, left_out):
         if number in left_out:
             continue
         before, after = ({} if parent is None else commits[parent].state), commits[number].state
-        changed = {key for key in after if key != "procedure" and content(before, key) != content(after, key)}
+        changed = {key for key in after if content(before, key) != content(after, key)}
         last_change |= dict.fromkeys(changed, number)
         for requirement, case in linked_pairs(after):
             if (
@@ -84,21 +86,23 @@ def expected_status(commits, head, left_out):
     return expected
 
 
-def without_broken_requirements(commits):
-    """Whether an unreadable requirement has become a new one is a guess, which the model does not repeat."""
-    return [
-        commit._replace(
-            state={key: thing._replace(broken=thing.broken and key[0] == "S") for key, thing in commit.state.items()}
-        )
+def with_plain_requirements(commits, tracked):
+    """The model does not know when one that was unreadable, or has a new key and new text, counts as a new one."""
+    plain = {"broken": False, "name": 0} if tracked else {"broken": False}
+    states = (
+        {key: thing._replace(**plain) if key in REQUIREMENTS else thing for key, thing in commit.state.items()}
         for commit in commits
-    ]
+    )
+    return [commit._replace(state=state) for commit, state in zip(commits, states, strict=True)]
 
 
-@settings(max_examples=25)
+@pytest.mark.parametrize("tracked", [False, True], ids=["yaml", "tracked"])
+@settings(max_examples=10)
 @given(seed=st.integers(0, 2**32))
-def test_status_agrees_with_the_model(tmp_path_factory, seed):
+def test_status_agrees_with_the_model(tmp_path_factory, tracked, seed):
     random = Random(seed)
-    commits = with_squashes(random, without_broken_requirements(random_history(random, random.randrange(10, 50))))
+    commits = random_history(random, random.randrange(10, 50), tracked=tracked)
+    commits = with_squashes(random, with_plain_requirements(commits, tracked))
     repo = quickened(Repo.init(tmp_path_factory.mktemp("history")))
     import_history(repo, commits)
     ids = repo.git("rev-parse", *(f"c{number}" for number in range(len(commits)))).split()
@@ -111,7 +115,8 @@ def test_status_agrees_with_the_model(tmp_path_factory, seed):
     for head, since in zip(heads[-3:], (None, random.randrange(len(commits)), None), strict=False):
         options = [] if since is None else ["--since", f"c{since}"]
         report = repo.run("status", "--format=json", "--at", f"c{head}", *options).json
-        expected = expected_status(commits, head, set() if since is None else ancestors(commits, since))
+        left_out = set() if since is None else ancestors(commits, since)
+        expected = expected_status(commits, head, left_out)
         assert len(report["pairs"]) == len(expected)
         for pair in report["pairs"]:
             facts, reviews = expected[pair["requirement_id"], pair["case_id"]]
