@@ -1,19 +1,23 @@
 """The text of a requirement or a case, and what exactly changed in it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from markharness_hooks import limits
 from markharness_hooks.analysis.alignment import Side
 from markharness_hooks.analysis.diffs import Run, differing_runs, shortened_change
 from markharness_hooks.model.cases import Case, CaseLine
-from markharness_hooks.model.payloads.impact import FieldDifference, StepDifference, StepKind
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.sources import Sources
 from markharness_hooks.text import collapsed, counted
+
+if TYPE_CHECKING:  # The pre-push hook uses this module, and need not build the report's types.
+    from markharness_hooks.model.payloads.impact import FieldDifference, StepDifference, StepKind
 
 # Where the wording is: in a native requirement, in Markdown, and in the nodes of StrictDoc's usual grammars.
 STATEMENT_FIELDS = ("description", "STATEMENT", "DESCRIPTION", "CONTENT")
@@ -202,12 +206,12 @@ def _passages(sources: Sources, old_oid: str, new_oid: str) -> list[ComparedFiel
 @lru_cache(16)
 def _first_passages(sources: Sources, old_oid: str, new_oid: str) -> list[FieldDifference]:
     passages = _passages(sources, old_oid, new_oid)
-    differences = []
+    differences: list[FieldDifference] = []
     room = limits.SHOWN_TEXT_CHARACTERS
     for number, passage in enumerate(passages):
         if room <= 0:
             rest = f"and {counted(len(passages) - number, 'more passage')}"
-            differences.append(FieldDifference(field=rest, before=None, after=None, cut=True))
+            differences.append({"field": rest, "before": None, "after": None, "cut": True})
             break
         difference = _difference(passage)
         differences.append(difference)

@@ -25,7 +25,7 @@ class Places:
 
     def of(self, entity: Entity, *route: str | int) -> Place:
         """The value at `route`, or the nearest one above it that exists."""
-        return self._positions(entity.path, entity.oid).of_route(route)
+        return self._positions(entity.path, entity.oid, is_readable=True).of_route(route)
 
     def of_requirement(self, requirement: Requirement, before: Requirement | None = None) -> Place:
         """Where its wording is. In a record, that is the last field that differs from `before`."""
@@ -69,10 +69,10 @@ class Places:
     def _without_excerpt(self, entity: Entity, field: str) -> Place:
         return self.of(entity, field)._replace(excerpt=None)
 
-    def _positions(self, path: str, oid: str) -> "Positions":
+    def _positions(self, path: str, oid: str, is_readable: bool = False) -> "Positions":
         from markharness_hooks.formats.knowledge.positions import Positions
 
         if (path, oid) not in self._last_opened:
             [data] = self._objects.read_each([oid], limits.YAML_BYTES)
-            self._last_opened = {(path, oid): Positions(path, data or b"")}
+            self._last_opened = {(path, oid): Positions(path, data or b"", is_readable=is_readable)}
         return self._last_opened[path, oid]

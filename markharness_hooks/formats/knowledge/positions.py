@@ -12,7 +12,11 @@ _EXCERPT_REACH = 100
 
 
 class Positions:
-    def __init__(self, path: str, data: bytes, most_values: int = limits.YAML_VALUES) -> None:
+    def __init__(
+        self, path: str, data: bytes, most_values: int = limits.YAML_VALUES, is_readable: bool = False
+    ) -> None:
+        """`is_readable` says that the file is known to parse, which saves parsing it once more."""
+        self._is_readable = is_readable
         self._path = path
         self._data = data
         self._most_values = most_values
@@ -36,10 +40,11 @@ class Positions:
 
     @cached_property
     def _spans(self) -> dict[tuple[str | int, ...], tuple[Span, Span]]:
-        try:
-            read_yaml(self._data, self._most_values)
-        except Unreadable:
-            return {}
+        if not self._is_readable:
+            try:
+                read_yaml(self._data, self._most_values)
+            except Unreadable:
+                return {}
         return spans_of(self._data)
 
     def _place(self, line: int, column: int, width: int) -> Place:

@@ -19,7 +19,9 @@ _MOST_FOLDED_SIDE_BYTES = 2_000
 _FOLDED_LIST_SHARE = 8
 _FIRST_LENGTH = 48
 # Nobody reads more in a browser, and rendering takes time.
-_MOST_LENGTH = 400
+_MOST_ENTRIES = 400
+_MOST_LENGTH = _MOST_ENTRIES * _FOLDED_LIST_SHARE
+_AIM = 0.98
 _FULL_ENOUGH = 0.92
 
 
@@ -49,8 +51,8 @@ class Room:
     def fit(self, items: Sequence[_Item], noun: str, folded: bool = False) -> Sequence[_Item]:
         """Lists that are `folded` away give way to the open pairs."""
         length = self._length
-        if folded and length:
-            length //= _FOLDED_LIST_SHARE
+        if length:
+            length = length // _FOLDED_LIST_SHARE if folded else min(length, _MOST_ENTRIES)
         kept = items[:length]
         self.left_out[noun] += len(items) - len(kept)
         return kept
@@ -143,9 +145,8 @@ def fitted(render: Callable[[], str], room: Room, most_bytes: int) -> str | None
         room.start_over(length)
         text = render()
         size = _size(text)
-        estimate = fitting_length + (length - fitting_length) * (most_bytes * 0.98 - fitting_size) / max(
-            size - fitting_size, 1
-        )
+        bytes_per_entry = max(size - fitting_size, 1) / (length - fitting_length)
+        estimate = fitting_length + (most_bytes * _AIM - fitting_size) / bytes_per_entry
         if size > most_bytes:
             too_long = length
         else:

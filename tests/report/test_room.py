@@ -1,0 +1,22 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from markharness_hooks.report.impact.room import Room, fitted
+
+
+@given(st.lists(st.integers(1, 300), max_size=300), st.integers(0, 300), st.integers(0, 20_000))
+def test_what_is_fitted_stays_within_the_limit_and_is_whole_if_it_can_be(sizes, folded_count, most_bytes):
+    room = Room()
+
+    def render():
+        rows = ["x" * size for size in room.fit(sizes, "pair")]
+        return "".join(["head", *rows, *room.fit("y" * folded_count, "test", folded=True)])
+
+    whole, text = render(), fitted(render, room, most_bytes)
+    if most_bytes < len("head"):
+        assert text is None
+    elif len(whole) <= most_bytes * 0.9:
+        assert text == whole
+    else:
+        assert len(text) <= most_bytes
+        assert len(text) > most_bytes * 0.9 - 302
