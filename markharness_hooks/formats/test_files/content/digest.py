@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from markharness_hooks.formats.test_files.content.brackets import CLOSERS, Item, nest
 from markharness_hooks.formats.test_files.content.layout import without_layout, without_trailing_comma
@@ -24,7 +24,9 @@ def digest_of(kind: str, content: Sequence[object]) -> str:
 
 def code_content(tokens: Iterable[Token], syntax: Syntax, marks: MarkRemover) -> list[str]:
     """Raises `UnclearCode` if the brackets do not match."""
-    return list(_texts(_normalize(nest(tokens), syntax, marks, opener="")))
+    content: list[str] = []
+    _write(_normalize(nest(tokens), syntax, marks, opener=""), content)
+    return content
 
 
 def text_content(text: str, mentions: MentionIndex) -> list[str]:
@@ -57,14 +59,14 @@ def _normalize(items: list[Item], syntax: Syntax, marks: MarkRemover, opener: st
     return without_layout(items, syntax, opener)
 
 
-def _texts(items: list[Item]) -> Iterator[str]:
+def _write(items: list[Item], content: list[str]) -> None:
     for item in items:
         if item.kind == "brackets":
-            yield item.text
-            yield from _texts(item.inner)
-            yield CLOSERS[item.text]
+            content.append(item.text)
+            _write(item.inner, content)
+            content.append(CLOSERS[item.text])
         elif item.kind == "symbol" and item.text not in ("++", "--"):
             # One character at a time, so that `>>` and `> >` close type arguments alike.
-            yield from item.text
+            content.extend(item.text)
         else:
-            yield item.text
+            content.append(item.text)

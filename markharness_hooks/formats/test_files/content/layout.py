@@ -16,9 +16,11 @@ def without_layout(items: list[Item], syntax: Syntax, opener: str) -> list[Item]
     kept: list[Item] = []
     is_in_table = False
     for index, item in enumerate(items):
-        if item.kind != "string" and not item.is_brackets(INTERPOLATION):
-            is_in_table = syntax is JAVASCRIPT and item.text == "each"
-        if item.kind == "number":
+        if syntax is JAVASCRIPT and item.kind != "string" and not item.is_brackets(INTERPOLATION):
+            is_in_table = item.text == "each"
+        if item.kind == "word":
+            kept.append(item)
+        elif item.kind == "number":
             kept.append(item._replace(text=_spell_number(item.text, syntax)))
         elif item.kind == "string" and is_in_table:
             # Prettier aligns the columns of Jest's each`...` tables.

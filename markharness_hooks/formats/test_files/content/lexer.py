@@ -16,6 +16,7 @@ from markharness_hooks.formats.test_files.content.syntax import (
     StringForm,
     Syntax,
     token_pattern,
+    words,
 )
 
 
@@ -30,29 +31,12 @@ class Token(NamedTuple):
 
 INTERPOLATION = "${"
 
-_WORDS_BEFORE_A_VALUE = frozenset(
-    [
-        "return",
-        "typeof",
-        "case",
-        "in",
-        "of",
-        "do",
-        "else",
-        "void",
-        "delete",
-        "throw",
-        "await",
-        "yield",
-        "when",
-        "if",
-        "unless",
-        "and",
-        "or",
-        "not",
-        "then",
-    ]
+_WORDS_BEFORE_A_VALUE = words(
+    "return typeof case in of do else void delete throw await yield when if unless and or not then"
 )
+# Most tokens need no second look.
+_PLAIN_KINDS = words("word number")
+_PLAIN_SYMBOLS = words("( ) [ ] { } . , ; : = ==")
 _REGEX = re.compile(r"/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,2000}+/[a-z]*")
 _RUBY_REGEX = re.compile(r"/(?s:[^/\\]|\\.){0,4000}+/[a-z]*")
 _RUBY_PERCENT = re.compile(r"%(?P<type>[qQwWiIrsx]?)(?P<opener>[^\w\s=])")
@@ -90,7 +74,11 @@ class _Lexer:
                     raise UnclearCode(position, "a string is not closed")
                 return position
             kind = match.lastgroup or ""
-            token = Token(kind, match[kind], match.start(kind), match.end())
+            token = Token(kind, match[kind], *match.span(kind))
+            if kind in _PLAIN_KINDS or (not depth and token.text in _PLAIN_SYMBOLS):
+                self.tokens.append(token)
+                position = token.end
+                continue
             if depth and kind == "symbol":
                 if open_brackets == 0 and token.text == "}":
                     self.tokens.append(token)

@@ -33,13 +33,24 @@ class MarkRemover:
     def __init__(self, syntax: Syntax, mentions: MentionIndex) -> None:
         self._syntax = syntax
         self._mentions = mentions
+        # The tokens with which a mark can start.
+        self._starts = {"@", "#", "pytestmark", *_RECORDING_CALLS}
+        if syntax is CSHARP:
+            self._starts.add("[")
+        if syntax is JAVASCRIPT:
+            self._starts.add("(")
 
     def without_marks(self, items: list[Item]) -> list[Item]:
         """Looks at one level of brackets."""
         kept: list[Item] = []
-        index = 0
-        while index < len(items):
-            index = self._take(items, index, kept)
+        next_index = 0
+        for index, item in enumerate(items):
+            if index < next_index:
+                continue
+            if item.text in self._starts:
+                next_index = self._take(items, index, kept)
+            else:
+                kept.append(item)
         return kept
 
     def _take(self, items: list[Item], index: int, kept: list[Item]) -> int:

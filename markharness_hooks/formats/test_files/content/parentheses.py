@@ -93,7 +93,7 @@ def without_redundant_parentheses(items: list[Item], syntax: Syntax, is_brackete
         elif is_loop_target and item.text == "in":
             is_loop_target = False
             loop_source_index = index + 1
-        if not item.is_brackets("(") or not item.inner or _is_call(items, index, syntax, operators):
+        if item.text != "(" or item.kind != "brackets" or not item.inner or _is_call(items, index, syntax, operators):
             kept.append(item)
             continue
         inside = _loosest_level(item.inner, syntax, operators)
