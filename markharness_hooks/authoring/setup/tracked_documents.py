@@ -28,8 +28,9 @@ _ABOUT_A_SPECIFICATION = re.compile(
     r"(?:matrix|traceability|plan|tasks?|checklist|status|report|coverage|summary|review|readme)\.\w+$", re.IGNORECASE
 )
 _REQUIREMENT_ID = re.compile(r"(?:^|[-_])(?:REQ|[A-Z]?RS|N?FR|[HL]LR|[SUB]R|SYS|SW|AC|US|R)(?:[-_]|$)")
-# A glob for a whole folder also takes in the documents that are yet to be written, so it is worth a few exclusions.
-_DOCUMENTS_PER_EXCLUSION = 4
+# A glob for a whole folder also takes in the documents that are yet to be written, so it is worth exclusions.
+_LEAST_SHARE_OF_A_FOLDER = 1 / 3
+_LEAST_SHARE_OF_A_TREE = 4 / 5
 
 
 class Document(NamedTuple):
@@ -83,7 +84,7 @@ class DocumentSearch:
             for glob in [convention] if convention else _widest_first(path):
                 matched = set(filter(Globs([glob]).match, self._paths))
                 unwanted = matched - wanted
-                if convention or len(unwanted) * _DOCUMENTS_PER_EXCLUSION <= len(matched & wanted):
+                if convention or _is_worth_its_exclusions(glob, len(matched & wanted), len(matched)):
                     break
             globs.append(glob)
             left -= matched
@@ -141,6 +142,11 @@ def _holds_requirements(document: Document, mentioned_keys: set[str]) -> bool:
     if document.is_strictdoc or _rank(document.path) > 0 or not mentioned_keys.isdisjoint(document.keys):
         return True
     return any(not is_key(key) or _REQUIREMENT_ID.search(key) for key in document.keys)
+
+
+def _is_worth_its_exclusions(glob: str, wanted_count: int, matched_count: int) -> bool:
+    least_share = _LEAST_SHARE_OF_A_TREE if "**" in glob or wanted_count == 1 else _LEAST_SHARE_OF_A_FOLDER
+    return wanted_count / matched_count >= least_share
 
 
 def _widest_first(path: str) -> Iterator[str]:

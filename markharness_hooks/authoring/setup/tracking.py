@@ -1,6 +1,7 @@
 """The settings that `init --track` proposes, and what they find."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from markharness_hooks.authoring.setup.tracked_documents import DocumentSearch
 from markharness_hooks.authoring.setup.tracked_tests import TestSearch
 from markharness_hooks.formats.knowledge.paths import PROJECT_FOLDER
 from markharness_hooks.model.errors import CannotCheck
+from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.config import DEFAULTS, Config
 from markharness_hooks.project.discovery import project_roots
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.tracking.cases import TrackedScenario
 from markharness_hooks.text import counted, listed, quoted
 
 # StrictDoc's workflow state and links, whose edits give a test nothing to follow.
@@ -118,8 +121,9 @@ def take_census(project: Snapshot) -> Census:
     tested = {requirement.address for requirement, _ in pairs}
     untested = [requirement for requirement in requirements if requirement.address not in tested]
     cases = {case.address: case for _, case in pairs}.values()
+    tests = [case for case in cases if not isinstance(case, TrackedScenario)]
     documents = counted(len({requirement.path for requirement in requirements}), "document")
-    linked = f"{len(cases)} in {counted(len({case.path for case in cases}), 'file')}"
+    linked = f"{len(tests)} in {counted(len({test.path for test in tests}), 'file')}"
     whole_file_count = sum(case.whole_file_reason is not None for case in cases)
     if whole_file_count:
         linked += f" ({counted(whole_file_count, 'whole file')})"
@@ -129,8 +133,10 @@ def take_census(project: Snapshot) -> Census:
     rows = [
         ("Requirements", f"{len(requirements)} in {documents}"),
         ("Linked tests", linked),
-        ("Requirements without a test", without_test),
     ]
+    if len(cases) > len(tests):
+        rows.append(("Scenarios in the documents", str(len(cases) - len(tests))))
+    rows.append(("Requirements without a test", without_test))
 
     notes = []
     undecided = {case.address for _, case in project.tracking.possible_pairs(untested)}
@@ -139,7 +145,7 @@ def take_census(project: Snapshot) -> Census:
     elif not project.config.track.get("tests") and not cases:
         notes.append("no test was found; list the test files under `track.tests` in `.markharness/hooks.yml`")
     elif not cases and not undecided:
-        example = quoted(f"Requirement: {requirements[0].id}")
+        example = quoted(_example_mention(requirements))
         notes.append(
             "no test names a requirement, so a change to one is only a warning; "
             f"to link a test, put a comment such as {example} above it"
@@ -150,3 +156,11 @@ def take_census(project: Snapshot) -> Census:
             "name the document's folder in the test file, or before the id as in `001-refunds/FR-001`"
         )
     return Census(rows, notes)
+
+
+def _example_mention(requirements: list[Requirement]) -> str:
+    """Kiro's tests name a numbered criterion."""
+    for requirement in requirements:
+        if re.fullmatch(r"\d+\.\d+", requirement.id):
+            return f"Requirements {requirement.id}"
+    return f"Requirement: {requirements[0].id}"

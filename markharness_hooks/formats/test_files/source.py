@@ -6,6 +6,8 @@ from bisect import bisect_right
 from collections import Counter
 from typing import NamedTuple
 
+_CHARACTERS_CHECKED_FOR_NUL = 8000
+
 
 class Span(NamedTuple):
     """Offsets in characters. `end` is the first one outside."""
@@ -15,9 +17,9 @@ class Span(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """The text with `\\n` for every line end. Binary data has no text."""
+    """The text with `\\n` for every line end. Binary data, which we tell as Git does, has no text."""
     text = data.decode(json.detect_encoding(data), "backslashreplace")
-    if "\0" in text:
+    if "\0" in text[:_CHARACTERS_CHECKED_FOR_NUL]:
         return ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -80,6 +80,10 @@ def test_it_is_the_whole_adoption(team):
             {"docs/[v1] spec.md": PLAIN, "docs/usage.md": "Hi.\n", "vendor/spec.md": PLAIN, "tests/in/spec.md": PLAIN},
             ["docs/[[]v1] spec.md"],
         ),
+        (
+            {"docs/a.sdoc": SDOC, "docs/b.sdoc": SDOC.replace("-1", "-2"), "docs/c.sdoc": "[DOCUMENT]\nTITLE: Guide\n"},
+            ["docs/*.sdoc", "!docs/c.sdoc"],
+        ),
         ({"docs/a.sdoc": SDOC, "docs/broken.sdoc": "[DOCUMENT]\n\n[REQUIREMENT]\nSTATEMENT: >>>\n"}, ["docs/a.sdoc"]),
     ],
 )
@@ -112,6 +116,15 @@ def test_settings_that_exist_are_kept(team):
     adopt(team, {"a.sdoc": SDOC, HOOKS_YML: b"# ours\r\nseal: required"})
     assert team.file(HOOKS_YML).read_bytes().startswith(b"# ours\r\nseal: required\r\ntrack:\r\n")
     assert yaml.safe_load(team.read(HOOKS_YML))["ignore_fields"] == ["STATUS", "RELATIONS"]
+
+
+def test_scenarios_are_counted_apart_from_tests(team):
+    out = adopt(team, {"openspec/specs/a/spec.md": OPENSPEC}).out
+    assert "  Linked tests                 0 in 0 files\n  Scenarios in the documents   1\n" in out
+
+
+def test_the_example_of_a_link_is_in_the_documents_convention(team):
+    assert "`Requirements 1.1`" in adopt(team, {".kiro/specs/a/requirements.md": KIRO, "tests/a.py": ""}).out
 
 
 def test_it_says_what_is_missing(team):

@@ -91,6 +91,7 @@ def test_a_pattern_replaces_the_shape_of_an_id():
 
 def test_binary_data_mentions_nothing():
     assert mentioned_keys(b"\x89PNG\r\n\x1a\n\0\0\0 REQ-1", None) == set()
+    assert mentioned_keys(b"REQ-1" + b" " * 8000 + b"'\0'", None) == {"REQ-1"}
 
 
 def test_the_scan_imports_no_parser():
