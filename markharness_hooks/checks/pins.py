@@ -67,7 +67,7 @@ def check(project: Snapshot) -> Iterator[Finding]:
 
 
 def _stale(pin: Pin) -> _Text:
-    name, path = quoted(pin.requirement.id), quoted(str(pin.source.path))
+    name, path = _name(pin), quoted(str(pin.source.path))
     if pin.moved_to:
         return _moved(pin)
     if not is_blob_id(pin.revision):
@@ -84,6 +84,14 @@ def _stale(pin: Pin) -> _Text:
     if pin.compared_with == pin.source.oid:
         return _Text(message, f"the pinned text was never pushed; read the source, then run `{_FIX}`")
     return _Text(message, f"read the change (`{_diff_command(pin)}`, once staged), then run `{_FIX}`")
+
+
+def _name(pin: Pin) -> str:
+    """An id that was made from a MID tells nobody which requirement is meant."""
+    name, node = pin.requirement.id, pin.source.node
+    if node and node.mid and node.uid and name.startswith("sd-"):
+        return f"{quoted(node.uid)} ({quoted(name)})"
+    return quoted(name)
 
 
 def _diff_command(pin: Pin) -> str:

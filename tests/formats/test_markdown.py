@@ -122,6 +122,8 @@ def test_what_counts(one, other):
         "1. **REQ-1** - Pay",
         "- [ ] `REQ-1` Pay",
         "[REQ-1] Pay",
+        "##\xa0REQ-1\nPay",
+        "-\u3000REQ-1: Pay",
         "REQ-1：Pay",
         "**REQ-1:** Pay",
         "**[REQ-1](#req-1)** — Pay",
@@ -155,6 +157,18 @@ def test_the_key_and_its_decoration_are_no_content(text):
 )
 def test_what_defines_nothing(text):
     assert read(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "XX**SRS_A_1: [** a **]**\n\nX**SRS_A_2: [** b **]**",
+        "Intro\n\n    - **SRS_A_1: [** a **]**\n\n      - **SRS_A_2: [** b **]**",
+        "**SRS_A_1: [ **a **]** **SRS_A_2: [** b **]**",
+    ],
+)
+def test_bracketed_requirements_as_people_write_them(text):
+    assert content(text) == {"SRS_A_1": {"STATEMENT": "a"}, "SRS_A_2": {"STATEMENT": "b"}}
 
 
 def test_a_repeated_key():

@@ -16,6 +16,9 @@ from markharness_hooks.formats.documents.markdown.parser import Parser, parser_f
 from markharness_hooks.formats.documents.node import DocumentError
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?:#.*\n)*[A-Za-z_\"'][^\n:=]*[:=](?s:.*?)\n(?:\1|\.\.\.)[ \t]*\n")
+# Typed after `##` or a bullet, either would hide a requirement. As indentation they are left alone.
+_WIDE_OR_NO_BREAK_SPACE = re.compile("[\xa0\u3000](?<=[^ \t\n\xa0\u3000].)")
+_BRACKETED_ID = re.compile(r"^[ \t]*(?:[-*+] +|[0-9]+\. +)?(?=\*\*[A-Z][A-Za-z0-9_]+: ?\[\*\*)", re.MULTILINE)
 _CONFLICT_MARKERS = ("<<<<<<< ", ">>>>>>> ")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MDX_COMMENT = re.compile(r"\{/\*(?:(?!\*/).)*\*/\}", re.DOTALL)
@@ -68,8 +71,11 @@ def read_blocks(data: bytes) -> list[Block]:
     if len(data) > limits.MARKDOWN_BYTES:
         raise DocumentError(1, f"the file is larger than {limits.MARKDOWN_BYTES // limits.MIB} MiB")
     if b"\0" in data:
-        raise DocumentError(1, "the file is not UTF-8")
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise DocumentError(line, "a NUL byte, so the file is not UTF-8 text")
     text = decoded(data, limits.MARKDOWN_LINES) + "\n"
+    if not text.isascii():
+        text = _WIDE_OR_NO_BREAK_SPACE.sub(" ", text)
     front_matter = _FRONT_MATTER.match(text)
     if front_matter:
         text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
@@ -110,6 +116,9 @@ class _BlockReader:
                 yield from self._paragraph(token, next(stream).content)
             elif token.type == "heading_open":
                 yield self._block(Kind.HEADING, token, self._marked(next(stream).content, token), int(token.tag[1]))
+            elif token.type == "code_block" and _BRACKETED_ID.match(token.content):
+                # Such requirements are indented to show their nesting, often so far that Markdown sees code.
+                yield from self._paragraph(token, _BRACKETED_ID.sub("", token.content).strip(" \t\n"))
             elif token.type in ("fence", "code_block"):
                 yield self._block(Kind.CODE, token, token.content)
             elif token.type == "tr_open":

@@ -56,9 +56,10 @@ _AFTER_ID = re.compile(
     rf"(?:(?P<colon>[:：])|[-–—.·|)]+(?={_MARK}*(?:[ \n]|\Z))|[–—])?{END_EMPHASIS}*(?:\*\*)?[ \n]*"
 )
 _ENUMERATION = re.compile(r"[,/、~…]|\.\.|['’]s|(?:and|or|to|through|&)[ \n]")
-_OPENING_BRACKET = re.compile(rf"{_MARK}*\[(?:{END_EMPHASIS}|\*\*)")
+_OPENING_BRACKET = re.compile(rf"{_MARK}*\[ ?(?:{END_EMPHASIS}|\*\*)")
 CLOSING_BRACKET = re.compile(rf"(?:{EMPHASIS}|\*\*)\](?:{END_EMPHASIS}|\*\*)?|\](?:{END_EMPHASIS}|\*\*)(?=[ .]*\Z)")
-_BEFORE_POSSIBLE_START = re.compile(rf"\n|[ {HARD_BREAK}](?={EMPHASIS})")
+# Some teams tick a requirement off with an X in front of it.
+_BEFORE_POSSIBLE_START = re.compile(rf"\n|[ X{HARD_BREAK}](?={EMPHASIS})")
 _SENTENCE_END = (".", "。", "]", HARD_BREAK)
 
 
