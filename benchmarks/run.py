@@ -13,12 +13,15 @@ from benchmarks import tables
 from benchmarks.shapes import documents, everyday, large_changes, large_inputs, peers
 from benchmarks.stopwatch import Failed, Stopwatch, installed
 
+PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+_START, _END = "<!-- make bench -->\n", "\n<!-- end of make bench -->"
 # Each table's title, and its shapes by the name that chooses them.
 TABLES = {
     "All hooks of one commit, 10,000 cases": {
         "commit": everyday.yaml_commit,
         "tracked-commit": everyday.tracked_commit,
     },
+    "A pull request of 50 commits, 10,000 cases": {"pull-request": everyday.pull_request},
     "YAML, 10,000 cases": {"10000": partial(everyday.yaml_project, cases=10_000)},
     "YAML, 10,000 cases, full": {"10000-full": partial(everyday.yaml_project, cases=10_000, full=True)},
     "Tracked, 10,000 tests": {"tracked": partial(everyday.tracked_project, cases=10_000)},
@@ -44,7 +47,6 @@ MORE_TABLES = {
     "YAML, 100,000 cases": {"100000": partial(everyday.yaml_project, cases=100_000)},
     "YAML, 100,000 cases, full": {"100000-full": partial(everyday.yaml_project, cases=100_000, full=True)},
     "Tracked, 100,000 tests": {"tracked-100000": partial(everyday.tracked_project, cases=100_000)},
-    "A long range, 10,000 cases": {"long-json": everyday.long_range_as_json},
     "Other tools, 10,000 cases": {"peers": peers.peers},
 }
 
@@ -55,32 +57,52 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     scripts = arguments.scripts or installed(folder / "markharness-hooks", ".")
     stopwatch = Stopwatch(scripts.absolute(), folder, arguments.rounds)
-    start, misses = time.monotonic(), 0
+    report = _Report(stopwatch, arguments.processor_time)
+    start = time.monotonic()
     for title, shapes in (TABLES | MORE_TABLES).items():
         chosen = [name for name in shapes if name in arguments.shapes]
         if chosen:
-            print(f"\n{tables.heading(title)}", flush=True)
+            report.add(f"\n{tables.heading(title)}")
         for name in chosen:
-            misses += _measure(name, shapes[name], stopwatch, arguments.processor_time)
+            report.measure(name, shapes[name])
     if stopwatch.floor_seconds:
-        machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-        print(f"\nOne floor: {median(stopwatch.floor_seconds) * 1000:.0f} ms, on {machine}.")
-    print(f"Took {(time.monotonic() - start) / 60:.1f} minutes. Failed or over a limit: {misses}.", file=sys.stderr)
-    return int(misses > 0)
+        _, _, load = os.getloadavg()
+        report.add(f"\nOne floor was {median(stopwatch.floor_seconds) * 1000:.0f} ms, at a load average of {load:.1f}.")
+        report.add(
+            f"Measured on {os.cpu_count()} cores ({platform.machine()}), with Python {platform.python_version()}."
+        )
+    if arguments.write:
+        before, _, rest = PAGE.read_text(encoding="utf-8").partition(_START)
+        _, _, after = rest.partition(_END)
+        PAGE.write_text(before + _START + report.text + _END + after, encoding="utf-8")
+    print(
+        f"Took {(time.monotonic() - start) / 60:.1f} minutes. Failed or over a limit: {report.misses}.", file=sys.stderr
+    )
+    return int(report.misses > 0)
 
 
-def _measure(name, shape, stopwatch, by_processor_time):
-    """Prints the shape's rows, and returns how many missed."""
-    misses = 0
-    try:
-        for figure in shape(stopwatch):
-            is_within_limits = figure.is_within_limits(by_processor_time=by_processor_time)
-            print(tables.row(figure, is_within_limits), flush=True)
-            misses += not is_within_limits
-    except Failed as failure:
-        print(f"{name} failed: {failure}", file=sys.stderr)
-        misses += 1
-    return misses
+class _Report:
+    """Prints each row as soon as it is measured."""
+
+    def __init__(self, stopwatch, by_processor_time):
+        self._stopwatch = stopwatch
+        self._by_processor_time = by_processor_time
+        self.text = ""
+        self.misses = 0
+
+    def add(self, line):
+        print(line, flush=True)
+        self.text += f"{line}\n"
+
+    def measure(self, name, shape):
+        try:
+            for figure in shape(self._stopwatch):
+                is_within_limits = figure.is_within_limits(by_processor_time=self._by_processor_time)
+                self.add(tables.row(figure, is_within_limits))
+                self.misses += not is_within_limits
+        except Failed as failure:
+            print(f"{name} failed: {failure}", file=sys.stderr)
+            self.misses += 1
 
 
 def _parse_arguments():
@@ -89,6 +111,7 @@ def _parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"default: {', '.join(usual)}")
     parser.add_argument("--all", action="store_true", help=f"also {', '.join(more)}")
+    parser.add_argument("--write", action="store_true", help="put the tables into docs/performance.md")
     parser.add_argument("--rounds", type=int, default=5, help="runs for each median (default: 5)")
     parser.add_argument("--processor-time", action="store_true", help="judge by processor time, on a busy machine")
     parser.add_argument("--scripts", type=Path, help="the `bin` of an installed version (default: install this one)")

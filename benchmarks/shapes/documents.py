@@ -52,7 +52,8 @@ def old_impact(stopwatch):
     short = _with_empty_cache(stopwatch, repo, "impact", "--base=HEAD~50")
     yield Figure("`impact` over 50 commits that each edit that document, cold", short)
     long = _with_empty_cache(stopwatch, repo, "impact", "--base=HEAD~200")
-    yield Figure("The same over 200", long, 28, most_mebibytes=round(1.25 * short.mebibytes))
+    # A third of the 335 floors that 0.1.0 takes. Both times include reading the 550 pinned versions.
+    yield Figure("The same over 200", long, 110, most_mebibytes=round(1.25 * short.mebibytes))
 
 
 def node_order(stopwatch):

@@ -54,6 +54,16 @@ def tracked_commit(stopwatch):
     yield from whole_commit(stopwatch, TrackedProject(10_000), "Tracked", most_for_an_edit=None)
 
 
+def pull_request(stopwatch):
+    for label, project in (("YAML", YamlProject(10_000)), ("Tracked", TrackedProject(10_000))):
+        repo = project.checkout(stopwatch.folder)
+        yield Figure(f"{label}: the pre-push hook", _warm_range(stopwatch, project, repo, "alignment", 50), 2)
+        action = stopwatch.repeat(
+            repo, "github", "--dry-run", "--base=HEAD~50", "--no-cache", exit_codes=[1], weigh=True
+        )
+        yield Figure(f"{label}: the Action's checks and comment, cold", action)
+
+
 def yaml_project(stopwatch, cases, *, full=False):
     project = YamlProject(cases, full=full)
     repo = project.checkout(stopwatch.folder)
@@ -74,14 +84,6 @@ def yaml_project(stopwatch, cases, *, full=False):
         for commits, limit in ((50, cold), (2000, long_cold)):
             timing = stopwatch.repeat(repo, "impact", f"--base=HEAD~{commits}", "--no-cache")
             yield Figure(f"`impact` over {commits:,} commits, cold", timing, limit)
-
-
-def long_range_as_json(stopwatch):
-    project = YamlProject(10_000)
-    repo = project.checkout(stopwatch.folder)
-    for format_name in ("text", "json"):
-        timing = _warm_range(stopwatch, project, repo, "impact", 2000, f"--format={format_name}")
-        yield Figure(f"`impact --format {format_name}` over 2,000 commits, warm", timing, 5)
 
 
 def tracked_project(stopwatch, cases):

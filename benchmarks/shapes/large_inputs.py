@@ -63,7 +63,9 @@ def _figure(name, stopwatch, repo, *arguments, **options):
 def _small_project(stopwatch):
     files = [*knowledge.PROJECT_FILES, knowledge.native_requirement(0, knowledge.rule(0)), *knowledge.cases(5, 5)]
     files.append(("docs/rules.sdoc", knowledge.document({1: knowledge.rule(1)})))
-    return checkout(stopwatch.folder / "small-project", files, [("Edit a case\n", [knowledge.scenario(0, 0, version=1)])])
+    return checkout(
+        stopwatch.folder / "small-project", files, [("Edit a case\n", [knowledge.scenario(0, 0, version=1)])]
+    )
 
 
 @contextmanager
