@@ -21,7 +21,7 @@ def parse_in_batches(work: Callable[[Sequence[Job]], list[Result]], jobs: Sequen
     """`work` turns a batch of jobs into one result each. It must be picklable."""
     size = max(1, len(jobs) * _FILES_PER_BATCH // max(1, cost))
     batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    workers = min(_cores(), _MOST_WORKERS, len(batches))
+    workers = min(_cores(), _MOST_WORKERS)
     parsed = _on_workers(work, batches, workers) if workers > 1 and cost >= PARALLEL_FROM_FILES else map(work, batches)
     results: list[Result] = []
     with progress("Reading files", len(jobs)) as advance:

@@ -55,6 +55,11 @@ class ParsedFiles:
             if oid not in self._objects.on_disk:
                 self._cache.put(_cache_key(reader, oid), encoded(parsed))
 
+    def add(self, reader: Reader | None, file: File) -> None:
+        """One that is known from the index, so that a snapshot which returns to it need not parse it."""
+        if reader and file.entry.is_file:
+            self._parsed.setdefault((reader, file.oid), (file.fields, file.problems))
+
     def file(self, reader: Reader | None, entry: TreeEntry) -> File:
         """One that `load` was given."""
         if reader and entry.is_file:

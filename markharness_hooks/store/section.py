@@ -121,10 +121,13 @@ class Section(Generic[U]):
     def _edited(self, name: str, unit: U | None, edits: Changes) -> U | None:
         files = dict(unit.files) if unit else {}
         for path, entry in edits.items():
+            reader = self.layout.reader_of(path)
+            if path in files:
+                self._store.add(reader, files[path])
             if entry is None:
                 del files[path]
             else:
-                files[path] = self._store.file(self.layout.reader_of(path), entry)
+                files[path] = self._store.file(reader, entry)
         if not files:
             return None
         edited = unit.with_files(files) if unit else self.layout.unit(name, files)

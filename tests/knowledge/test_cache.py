@@ -91,6 +91,16 @@ def test_a_warm_run_parses_only_what_changed(edited):
     assert 1 <= read.call_count <= 2
 
 
+def test_the_commit_msg_hook_parses_nothing_after_validate(quick):
+    quick.run("validate")
+    change_case(quick)
+    quick.git("add", "--all")
+    quick.run("validate", "--staged")
+    quick.write(".git/message", "Edit\n")
+    with mock.patch.object(parsed_files, "_function", side_effect=AssertionError):
+        assert "note[touched-pairs]" in quick.run("trailers", ".git/message").out
+
+
 def test_no_cache_writes_nothing(edited):
     assert edited.run("check", "--no-cache").code == 1
     assert not edited.file(".git/markharness-hooks").exists()
