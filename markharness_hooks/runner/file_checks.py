@@ -17,12 +17,16 @@ FileCheck = Callable[[Snapshot], Iterable[Finding]]
 def validate(workspace: Workspace, projects: list[Snapshot], inputs: Inputs | None = None) -> list[Finding]:
     """Adds to `inputs` what the findings depend on."""
     from markharness_hooks.checks.validate.check import check
+    from markharness_hooks.checks.validate.rules import DUPLICATE_ID, DUPLICATE_UID
 
     findings = []
     for project in projects:
-        findings += _judged_for_commit(check(project), workspace, project, check, inputs or Inputs())
+        found = check(project)
+        findings += _judged_for_commit(found, workspace, project, check, inputs or Inputs())
         if inputs:
             hook_inputs.add_for_validate(inputs, project)
+            # Which of two duplicates is blamed depends on HEAD.
+            inputs.are_all_known &= not any(finding.rule in (DUPLICATE_ID.id, DUPLICATE_UID.id) for finding in found)
     return findings
 
 

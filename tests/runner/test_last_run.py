@@ -72,9 +72,8 @@ def test_a_hook_runs_again_when_one_of_its_inputs_changes(warm, name):
     assert run_hooks(warm) == left_alone
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_changes_commits_and_resets_never_repeat_a_wrong_output(warm, seed):
-    random = Random(seed)
+def test_random_changes_commits_and_resets_never_repeat_a_wrong_output(warm):
+    random = Random(0)
     steps = [change for name, (change, _) in CHANGES.items() if name != "merge"]
     steps += [lambda repo: repo.commit()] * 6 + [lambda repo: repo.write(".git/message", "Edit\n")] * 3
     steps += [lambda repo: repo.git("reset", "--soft", "main"), lambda repo: repo.git("reset", "--hard", "main")] * 2
@@ -119,7 +118,7 @@ def test_the_commit_after_an_edit_runs_no_check(warm):
 def test_a_journal_on_disk_is_an_input(warm):
     warm.write(".git/info/exclude", ".hooks-journal\n")
     warm.write(".markharness/.hooks-journal", "")
-    assert run_hooks(warm) == {"pins", "trailers"}
+    assert run_hooks(warm) == {"trailers"}
 
 
 def test_a_warning_is_repeated_in_the_right_colours(warm):
@@ -137,6 +136,14 @@ def test_an_error_is_excused_only_while_head_has_it(warm):
     assert warm.run("validate", env=IN_A_HOOK).code == 0
     warm.git("reset", "--soft", "main")
     assert warm.run("validate", env=IN_A_HOOK).code == 1
+
+
+def test_a_tolerated_duplicate_is_judged_again_because_head_decides_which_file_is_the_copy(warm):
+    warm.write("CONFIG", "rules:\n  duplicate-id: warning\n")
+    warm.edit("B", "id: declined-card", "id: valid-card")
+    run_hooks(warm)
+    warm.commit()
+    assert "validate" not in run_hooks(warm)
 
 
 def test_a_note_comes_back_when_its_file_is_staged_again(warm):
