@@ -75,11 +75,11 @@ class Files:
         return self._uncommitted
 
     def uncommitted_under(self, folder: str) -> Changes:
-        return self._hashed_entries([path for path in self._uncommitted if path.startswith(f"{folder}/")])
+        return self.uncommitted_entries([path for path in self._uncommitted if path.startswith(f"{folder}/")])
 
     def entry(self, path: str) -> TreeEntry | None:
         if path in self._uncommitted:
-            return self._hashed_entries([path])[path]
+            return self.uncommitted_entries([path])[path]
         return self.trees.entry(self.tree, path)
 
     def children(self, folder: str) -> set[str]:
@@ -101,7 +101,7 @@ class Files:
             [between_trees] = self.trees.diff_each([(self.tree, other.tree)])
         return between_trees | {path: other.entry(path) for path in self._uncommitted}
 
-    def _hashed_entries(self, paths: list[str]) -> Changes:
+    def uncommitted_entries(self, paths: list[str]) -> Changes:
         """Hashes working files only now, because most are of no concern and some are huge."""
         unhashed = {}
         for path in paths:

@@ -66,8 +66,9 @@ class Branch:
 
     def earlier_settings(self, project: Snapshot) -> Config | None:
         """Those of the merge base, if the project was there, they can be read, and the range changes them."""
-        before = self.assessment(project).alignment.comparisons[0].before
-        if not is_project(before.files, before.root):
+        assessment = self.assessment(project)
+        before = assessment.alignment.comparisons[0].before
+        if not assessment.config_changed or not is_project(before.files, before.root):
             return None
         try:
             earlier = Snapshot(before.root, before.files, project.library).config

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from markharness_hooks.checks import trailers as trailers_check
 from markharness_hooks.checks.alignment import check as alignment_check
+from markharness_hooks.checks.alignment.settings import weakened_settings
 from markharness_hooks.checks.pins import PIN_BEHIND
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.findings import Finding, Place, judged
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.model.verdict import Verdict
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.project.soundness import BrokenKnowledge
 from markharness_hooks.runner import file_checks
 from markharness_hooks.runner.branch import Branch
 from markharness_hooks.runner.workspace import NoProject, Workspace
@@ -26,6 +28,7 @@ def alignment(branch: Branch) -> list[Finding]:
     findings = _if_empty(branch)
     for project in branch.projects:
         findings += judged(alignment_check.check(branch.assessment(project)), project.config.rules)
+        findings += _weakened_settings(branch, project)
     return _distinct(findings)
 
 
@@ -45,6 +48,26 @@ def check_all(workspace: Workspace, projects: list[Snapshot], open_range: Callab
         obstacle = error
         findings += error.findings
     return Verdict(_distinct(findings), branch.range if branch else None, obstacle)
+
+
+def _weakened_settings(branch: Branch, project: Snapshot) -> list[Finding]:
+    earlier = branch.earlier_settings(project)
+    if earlier is None:
+        return []
+    now = _possible_errors(branch.judged_by(project, project.config))
+    before = _possible_errors(branch.judged_by(project, earlier))
+    return list(weakened_settings(project, earlier, now, before))
+
+
+def _possible_errors(branch: Branch) -> list[Finding]:
+    """The findings of the one project at the branch's head, but for those of trailers, which are never errors."""
+    [project] = branch.projects
+    findings = file_checks.validate(branch.workspace, [project]) + file_checks.pins(branch.workspace, [project])
+    try:
+        findings += judged(alignment_check.check(branch.assessment(project)), project.config.rules)
+    except BrokenKnowledge as error:
+        findings += error.findings
+    return _distinct(findings)
 
 
 def _is_about_an_old_edit(finding: Finding, branch: Branch) -> bool:

@@ -57,9 +57,7 @@ class Section(Generic[U]):
         committed = _changes_since(index, tree, files)
         if committed is None:
             index.rebuild(tree)
-        uncommitted = {
-            path: files.entry(path) for path in [path for path in files.uncommitted_paths if layout.unit_name(path)]
-        }
+        uncommitted = files.uncommitted_entries([path for path in files.uncommitted_paths if layout.unit_name(path)])
         return cls(index, store, {}, _OverrideLog()).changed_by(committed or {}).changed_by(uncommitted)
 
     def changed_by(self, changes: Changes) -> "Section[U]":
