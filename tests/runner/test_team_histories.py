@@ -32,10 +32,10 @@ def assert_one_verdict(team):
     for record in (action, team.push_through_plain_hook(), team.push_through_pre_commit("--format", "json").json):
         assert verdict_in(record) == verdict_in(typed), team.story
     assert pairs_in(action["impacts"][0]) == pairs_in(team.author.run("impact", "--format", "json").json), team.story
-    return action["impacts"][0]
 
 
-def assert_only_reviewed_text_is_confirmed(team, impact):
+def assert_only_reviewed_text_is_confirmed(team):
+    impact = team.author.run("impact", "--format", "json").json
     for names, status in pairs_in(impact).items():
         assert status != "confirmed" or team.texts_of(names) in team.reviewed, team.story
 
@@ -61,7 +61,8 @@ def assert_the_remedy_lifts_a_refusal(team):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TEAM_SEEDS", "2"))))
 def test_the_gate_keeps_its_promises(tmp_path, project, seed):
     team = Team(tmp_path, project(), Random(seed))
-    for steps in (7, 5):
-        team.play(steps)
-        assert_only_reviewed_text_is_confirmed(team, assert_one_verdict(team))
+    for _ in range(2):
+        for _ in team.play(3):
+            assert_only_reviewed_text_is_confirmed(team)
+        assert_one_verdict(team)
         assert_the_remedy_lifts_a_refusal(team)

@@ -15,6 +15,9 @@ from tests.support.shop import trailers_in
 CASES_OF = {"r1": ("c1", "c2"), "r2": ("c3",)}
 REQUIREMENT_OF = {case: requirement for requirement, cases in CASES_OF.items() for case in cases}
 KEYS = (*CASES_OF, *REQUIREMENT_OF)
+# Most edits go here, so that they meet earlier reviews.
+_BUSY_KEYS = ("r1", "r1", "r1", "c1")
+_VALUES = ("value0", "value1", "value2", "value3")
 _UID = "01K5A0000000000000000000"
 _KNOWLEDGE = ".markharness/knowledge"
 
@@ -97,12 +100,22 @@ class Team:
         self.author.git("switch", "--quiet", "--create", "work", "upstream/main")
         install_hook(self.author, "pre-push", 'markharness-hooks alignment --format json "$@" > ../hook.json')
 
-    def play(self, steps):
-        moves = [self.edit] * 4 + [self.review] * 3 + [self.move_base] * 2 + [self.rebase] * 2
-        moves += [self.amend, self.rename, self.merge, self.squash, self.publish, self.update_fork]
-        for _ in range(steps):
-            move = self.random.choice(moves)
-            self.story.append((move.__name__, move()))
+    def play(self, count):
+        """A review, and then `count` things that may happen to it. Yields after each."""
+        rewrites = [[self.amend], [self.move_base, self.rebase], [self.edit, self.squash]]
+        others = [
+            [self.move_base, self.merge],
+            [self.rename],
+            [self.move_base],
+            [self.publish],
+            [self.update_fork],
+        ]
+        episodes = [self.random.choice(rewrites), *self.random.sample(rewrites + others, count - 1)]
+        self.random.shuffle(episodes)
+        for episode in ([self.edit, self.review], *episodes):
+            for move in episode:
+                self.story.append((move.__name__, move()))
+            yield
 
     def edit(self):
         change = self._change_text(self.author)
@@ -117,12 +130,12 @@ class Team:
     def amend(self):
         if not self._own_commits():
             return None
-        change = self.random.choice((self._change_text, self._change_name))(self.author)
+        change = self._change_text_or_name(self.author)
         self.author.git("commit", "--quiet", "--all", "--amend", "--no-edit", "--allow-empty")
         return change
 
     def move_base(self):
-        change = self.random.choice((self._change_text, self._change_name))(self.upstream)
+        change = self._change_text_or_name(self.upstream)
         self.upstream.commit("Edit on main")
         self.author.git("fetch", "--quiet", "upstream")
         return change
@@ -183,13 +196,18 @@ class Team:
         self.runner.run("github", "--dry-run", "--output", report, env=variables)
         return json.loads(report.read_text(encoding="utf-8"))
 
+    def _change_text_or_name(self, repo):
+        return self._change_text(repo) if self.random.random() < 0.7 else self._change_name(repo)
+
     def _change_text(self, repo):
-        key, number = self.random.choice((*KEYS, *CASES_OF)), self.random.randrange(3)
-        substitute(repo, self.project.paths[key], r"value\d", f"value{number}")
-        return key, f"value{number}"
+        key = self.random.choice((*KEYS, *_BUSY_KEYS))
+        path = self.project.paths[key]
+        value = self.random.choice([each for each in _VALUES if each not in repo.read(path)])
+        substitute(repo, path, r"value\d", value)
+        return key, value
 
     def _change_name(self, repo):
-        key, number = self.random.choice(KEYS), self.random.randrange(3)
+        key, number = self.random.choice(KEYS), self.random.randrange(10)
         self.project.rename(repo, key, number)
         return key, f"name{number}"
 
