@@ -93,7 +93,12 @@ class Alignment:
         for requirement, case in project.pairs_of_cases(self.changed_cases):
             if requirement.address not in self._requirement_sides:
                 linked.append((requirement, case))
-        pairs = [self._pair(requirement, case) for requirement, case in linked]
+        self.renumbered_links = _renumbered_links(comparisons)
+        pairs = [
+            self._pair(requirement, case)
+            for requirement, case in linked
+            if (requirement.address, case.address) not in self.renumbered_links
+        ]
         pairs.sort(key=lambda pair: (pair.requirement.id, pair.case.id))
         self._with_changed_case = {pair.requirement.address for pair in pairs if _surely_both_changed(pair)}
         self.pairs = [self._judged(pair) for pair in pairs]
@@ -105,6 +110,23 @@ class Alignment:
     def case_change(self, case: Case) -> Side[Case] | None:
         sides = self._case_sides.get(case.address)
         return sides[0] if sides else None
+
+    def has_changed_case(self, requirement: Requirement) -> bool:
+        return requirement.address in self._with_changed_case
+
+    def successor_of(self, requirement: Requirement) -> Requirement | None:
+        """After a renumbering, the requirement that now has the text which this one had."""
+        change = self.requirement_change(requirement)
+        return self._successors.get(change.before.address) if change and change.before else None
+
+    @cached_property
+    def _successors(self) -> dict[str, Requirement]:
+        successors = {}
+        for requirement in self.changed_requirements:
+            origin = self._requirement_sides[requirement.address][0].text_from
+            if origin:
+                successors[origin.address] = requirement
+        return successors
 
     def _pair(self, requirement: Requirement, case: Case) -> Pair:
         standing = last_void = None
@@ -171,6 +193,15 @@ class Alignment:
     def _with_added_link(self) -> set[str]:
         """To link an existing test to a requirement adds a case to it."""
         return {link.requirement.address for comparison in self.comparisons for link in comparison.gained_links}
+
+
+def _renumbered_links(comparisons: Sequence[Comparison]) -> set[tuple[str, str]]:
+    """The addresses of the pairs whose two texts were already linked, under another key, at every merge base."""
+    found = []
+    for comparison in comparisons:
+        links = comparison.tracked.renumbered_links() if comparison.tracked else ()
+        found.append({link.addresses for link in links})
+    return set.intersection(*found) if found else set()
 
 
 def _surely_both_changed(pair: Pair) -> bool:

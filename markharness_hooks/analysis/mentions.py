@@ -1,5 +1,6 @@
 """The mentions in tests that a range leaves dangling or in doubt, and the tests that automate YAML cases."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
@@ -11,6 +12,16 @@ from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.tracking.cases import TrackedTest
 from markharness_hooks.project.tracking.changes import TrackedChanges
 from markharness_hooks.project.tracking.requirements import TrackedRequirement
+
+# What the keys of one kind start with: `REQ-`, `SRS_`, `req~` or `r[`.
+_KEY_PREFIX = re.compile(r"[A-Z][A-Z0-9]*[-_]|[A-Za-z]+~|[a-z0-9]+\[")
+
+
+class UnknownMentions(NamedTuple):
+    """New mentions in one file that look like the project's keys, and name nothing."""
+
+    path: str
+    lines_by_key: dict[str, int]
 
 
 class StaleMention(NamedTuple):
@@ -58,6 +69,32 @@ def stale_mentions(changes: TrackedChanges) -> Iterator[StaleMention]:
                 tests[address].append(test)
     for address in sorted(tests):
         yield StaleMention(*vanished[address], tests[address])
+
+
+def unknown_mentions(changes: TrackedChanges) -> Iterator[UnknownMentions]:
+    tracking = changes.after
+    new_keys = {key for key in changes.newly_mentioned_keys() if _prefix_of(key)}
+    # A key that the range took away is a stale mention.
+    unknown = {key for key in new_keys if not tracking.resolver.is_known(key)}
+    unknown = {key for key in unknown if not changes.before.resolver.is_known(key)}
+    if not unknown:
+        return
+    prefixes = set(map(_prefix_of, tracking.documents.keys()))
+    unknown = {key for key in unknown if _prefix_of(key) in prefixes}
+    by_path: dict[str, dict[str, int]] = defaultdict(dict)
+    for change in changes.tests:
+        if isinstance(change.after, TrackedTest):
+            for mention in change.after.mentions:
+                readings = [key for key in mention.keys if key in unknown]
+                if readings and not any(map(tracking.resolver.is_known, mention.keys)):
+                    by_path[change.after.path].setdefault(min(readings, key=len), mention.line)
+    for path, lines_by_key in by_path.items():
+        yield UnknownMentions(path, lines_by_key)
+
+
+def _prefix_of(key: str) -> str | None:
+    match = _KEY_PREFIX.match(key)
+    return match[0] if match else None
 
 
 def ambiguous_mentions(alignment: Alignment) -> Iterator[AmbiguousMention]:

@@ -11,7 +11,7 @@ from markharness_hooks.model.changes import Change, Link, Rename
 from markharness_hooks.model.requirements import Requirement
 
 if TYPE_CHECKING:
-    from markharness_hooks.analysis.mentions import AmbiguousMention, Automation, StaleMention
+    from markharness_hooks.analysis.mentions import AmbiguousMention, Automation, StaleMention, UnknownMentions
 
 _Item = TypeVar("_Item")
 
@@ -91,6 +91,7 @@ class Structure:
     @cached_property
     def requirements_without_case(self) -> list[Requirement]:
         paired = {pair.requirement.address for pair in self._alignment.pairs}
+        paired.update(address for address, _ in self._alignment.renumbered_links)
         return [each for each in self._alignment.changed_requirements if each.address not in paired]
 
     @cached_property
@@ -163,6 +164,15 @@ class Structure:
         return _distinct(
             (each for changes in tracked for each in stale_mentions(changes)), lambda each: each.requirement.id
         )
+
+    @cached_property
+    def unknown_mentions(self) -> "list[UnknownMentions]":
+        tracked = [comparison.tracked for comparison in self._comparisons if comparison.tracked]
+        if not tracked:
+            return []
+        from markharness_hooks.analysis.mentions import unknown_mentions
+
+        return _distinct((each for changes in tracked for each in unknown_mentions(changes)), lambda each: each.path)
 
     @cached_property
     def ambiguous_mentions(self) -> "list[AmbiguousMention]":

@@ -62,8 +62,8 @@ def case_ids_by_uid(project: Snapshot) -> dict[str, str]:
 
 def case_hint(project: Snapshot, name: str, other_names: list[str]) -> str:
     case_ids = project.case_ids()
-    # People often give the scenario's id, which is the end of the case id.
-    endings = sorted(each for each in case_ids if each.endswith(f"-{name}"))
+    # People often give the scenario's id or the test's name, which is the end of the case id.
+    endings = sorted(each for each in case_ids if each.endswith((f"-{name}", f"::{name}")))
     if endings:
         return f"did you mean {listed(endings, 3)}?"
     return did_you_mean(name, [*other_names, *case_ids], "find it with `markharness-hooks show --search WORDS`")

@@ -12,7 +12,7 @@ from markharness_hooks.model.findings import Finding, has_errors, judged
 from markharness_hooks.model.history import Commit
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.progress import progress
-from markharness_hooks.project.config import Config
+from markharness_hooks.project.config import DEFAULTS, Config
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.project.soundness import BrokenKnowledge
 from markharness_hooks.runner.bases import Base
@@ -104,5 +104,7 @@ def _other_settings(branch: Branch) -> Iterator[tuple[str, Config]]:
         if before:
             changed_fields |= {name for name, _ in before.wording.items() ^ pair.requirement.wording.items()}
     if len(changed_fields) == 1 and _WORDING_FIELDS.isdisjoint(map(str.lower, changed_fields)):
-        fields = [*config.ignore_fields, *changed_fields]
+        # The default names a field of YAML records, which would puzzle a project that has none.
+        keeps_current = config.ignore_fields is not DEFAULTS.ignore_fields or project.knowledge.requirement_ids()
+        fields = [*(config.ignore_fields if keeps_current else ()), *changed_fields]
         yield f"ignore_fields: [{', '.join(fields)}]", config._replace(ignore_fields=fields)

@@ -1,5 +1,7 @@
 """Which requirement a mention names, and what else a test can be linked to."""
 
+import re
+
 import pytest
 
 from tests.support.shop import A_UID, EXTERNAL, EXTERNAL_CASE, A, R, change_case, findings, rules, states
@@ -148,3 +150,61 @@ def test_the_automation_of_a_yaml_case_must_follow_it(quick, name):
     quick.write(TESTS, "")
     quick.commit()
     assert "warning[automation-removed]" in rules(quick, "alignment")
+
+
+@pytest.mark.parametrize(
+    ("path", "other_path", "text", "mention"),
+    [
+        ("docs/spec.md", "docs/new.md", "## FR-7\n\nIt takes 3 days.\n", "FR-7"),
+        ("docs/a/x/spec.md", "docs/b/x/spec.md", "## FR-7\n\nIt takes 3 days.\n", "FR-7"),
+        ("docs/spec.md", "docs/old/docs/spec.md", "## FR-7\n\nIt takes 3 days.\n", "FR-7"),
+        ("docs/spec.md", "docs/new.md", "### Requirement 7\n\nIt takes 3 days.\n", "Requirements 7"),
+        ("docs/a/x/y/spec.md", "docs/b/x/y/spec.md", "### Requirement 7\n\nIt takes 3 days.\n", "Requirements 7"),
+    ],
+)
+def test_the_advice_for_a_repeated_key_makes_the_link(tracked, path, other_path, text, mention):
+    start_from(tracked, {path: text, other_path: text.replace("3", "5"), "tests/test_a.py": python_test(mention)})
+    tracked.edit(path, "3 days", "2 days")
+    tracked.commit()
+    [finding] = findings(tracked, "alignment")
+    [advised] = re.findall("`(.*?)`", finding["help"])
+
+    tracked.write("tests/test_a.py", python_test(f"{mention}, {advised}"))
+    tracked.commit()
+
+    [(requirement, _)] = states(tracked)
+    assert requirement.startswith(f"{path}#")
+
+
+def test_a_new_document_that_repeats_a_key_gets_advice_for_the_old_one_first(tracked):
+    tracked.write("docs/new.md", "## REQ-2 Fee\n\nThere is no fee.\n")
+    tracked.commit()
+
+    [finding] = findings(tracked, "alignment")
+    assert finding["help"].endswith("`returns.md/REQ-2` or, for the new one, `new.md/REQ-2`")
+
+
+@pytest.mark.parametrize(
+    ("mention", "unknown"),
+    [
+        ("REQ-22", "REQ-22"),
+        ("test_REQ_22", "REQ-22"),
+        ("req:REQ-22 and more", "REQ-22"),
+        ("ORD-22", None),
+        ("REQ_2", None),
+    ],
+)
+def test_a_new_mention_that_looks_like_a_key_and_names_nothing_is_noted(tracked, mention, unknown):
+    tracked.write("tests/test_a.py", python_test(mention))
+    tracked.commit()
+
+    messages = [each["message"] for each in findings(tracked, "alignment") if each["rule"] == "unknown-mention"]
+    assert messages == ([f"no tracked document has `{unknown}`, so the mention links nothing"] if unknown else [])
+
+
+def test_an_old_unknown_mention_is_not_noted_again(tracked):
+    start_from(tracked, {"tests/test_a.py": python_test("REQ-22")})
+    tracked.git("mv", "tests/test_a.py", "tests/test_b.py")
+    tracked.commit()
+
+    assert findings(tracked, "alignment") == []

@@ -64,7 +64,7 @@ def test_a_field_that_alone_stops_commits_is_named(tracked):
     tracked.commit()
     tracked.edit("docs/a.sdoc", "Sales", "Support")
     tracked.commit()
-    assert replayed(tracked)["quietest_setting"] == {"setting": "ignore_fields: [related_issues, OWNER]", "silenced": 1}
+    assert replayed(tracked)["quietest_setting"] == {"setting": "ignore_fields: [OWNER]", "silenced": 1}
 
 
 def test_the_edge_of_a_shallow_clone_is_not_judged(tracked, tmp_path):

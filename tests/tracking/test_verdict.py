@@ -213,3 +213,43 @@ def test_a_requirement_from_a_proposal_that_is_archived_is_new(tracked):
     tracked.commit()
 
     assert [each["change"] for each in impact(tracked)["requirements"]] == ["added"]
+
+
+def insert_requirement(repo):
+    repo.edit(DOCUMENT, "REQ-3", "REQ-4")
+    repo.edit(DOCUMENT, "## REQ-2", "## REQ-2 Receipt\n\nA receipt is needed.\n\n## REQ-3")
+
+
+def test_the_advice_after_a_renumbering_lifts_the_refusal(tracked):
+    insert_requirement(tracked)
+    tracked.commit()
+    assert "its old text is now `REQ-3`" in findings(tracked, "alignment")[0]["help"]
+
+    tracked.edit(TESTS, "# REQ-2", "# REQ-3")
+    tracked.commit()
+
+    assert states(tracked) == {}
+    assert [each["message"] for each in findings(tracked, "alignment")] == [
+        "`REQ-2` is new or changed, and has no test case",
+        "`REQ-4` is new or changed, and has no test case",
+    ]
+
+
+def test_a_test_that_follows_a_renumbering_does_not_excuse_one_that_stays(tracked):
+    start_from(tracked, {"tests/test_b.py": "def test_b():  # REQ-3\n    assert refund()\n"})
+    insert_requirement(tracked)
+    tracked.edit(TESTS, "# REQ-2", "# REQ-3")
+    tracked.commit()
+
+    assert states(tracked) == {("REQ-3", "tests/test_b.py::test_b"): "unconfirmed"}
+    assert "error[unconfirmed-pair]" in rules(tracked, "alignment")
+
+
+def test_a_new_key_with_new_text_is_not_said_to_have_an_edited_case(tracked):
+    tracked.edit(DOCUMENT, "REQ-2", "REQ-20")
+    tracked.edit(DOCUMENT, "by email", "by post")
+    tracked.edit(TESTS, "REQ-2", "REQ-20")
+    tracked.commit()
+
+    [finding] = findings(tracked, "alignment")
+    assert finding["message"].startswith("`REQ-20` is new, and an existing test was linked to it, but 1 case did not")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markharness_hooks.analysis.alignment import Alignment, Concern, Pair
 from markharness_hooks.analysis.leftovers import Leftover
-from markharness_hooks.analysis.review_aids import ReviewAids, review_aids
+from markharness_hooks.analysis.review_aids import review_aids
 from markharness_hooks.analysis.seals import why_unconfirmable
 from markharness_hooks.analysis.wording import ignorable_fields
 from markharness_hooks.checks.alignment import rules
@@ -31,11 +31,10 @@ class _Wording(NamedTuple):
 
 def pair_findings(alignment: Alignment, places: Places) -> list[Finding]:
     """Those with a leftover value come first."""
-    aids = review_aids(alignment)
     findings: list[Finding] = []
     reported = (pair for pair in alignment.pairs if pair.concern in _REPORTED_ONE_BY_ONE and pair.severity)
     for _, pairs in groupby(reported, lambda pair: pair.requirement.address):
-        findings += _findings_of_one_requirement(list(pairs), aids, places)
+        findings += _findings_of_one_requirement(list(pairs), alignment, places)
     return sorted(findings, key=lambda finding: not finding.hints)
 
 
@@ -51,10 +50,11 @@ def minor_pair_findings(alignment: Alignment) -> Iterator[Finding]:
         yield Finding.of(rules.CASE_ONLY, message, help)
 
 
-def _findings_of_one_requirement(pairs: list[Pair], aids: ReviewAids, places: Places) -> Iterator[Finding]:
+def _findings_of_one_requirement(pairs: list[Pair], alignment: Alignment, places: Places) -> Iterator[Finding]:
+    aids = review_aids(alignment)
     requirement, change = pairs[0].requirement, pairs[0].requirement_change
     name = _name_of(requirement)
-    advice = _ignore_fields_advice(pairs[0])
+    advice = _renumbering_advice(requirement, alignment) or _ignore_fields_advice(pairs[0])
     place = places.of_requirement(requirement, change.before) if change else None
     for pair in pairs:
         wording = _describe(pair, name)
@@ -130,7 +130,9 @@ def _name_of(requirement: Requirement) -> str:
     """An id that an importer made up, or a bare key, tells a reader little."""
     names = [quoted(requirement.known_as)] if requirement.known_as else []
     if requirement.is_external and requirement.title and requirement.title != requirement.id:
-        names.append(f'"{printable(shortened(requirement.title))}"')
+        # The titles of two headings with one key are joined by a line break.
+        title = requirement.title.replace("\n", " / ")
+        names.append(f'"{printable(shortened(title))}"')
     return quoted(requirement.id) + (f" ({', '.join(names)})" if names else "")
 
 
@@ -143,6 +145,13 @@ def _item(case: Case) -> str:
 def leftover_hint(leftover: Leftover) -> str:
     place = f"{leftover.path}:{leftover.line}" if leftover.line else leftover.path
     return f"the {leftover.side} still says {quoted(leftover.value)}: {quoted(leftover.text)} at {place}"
+
+
+def _renumbering_advice(requirement: Requirement, alignment: Alignment) -> str:
+    successor = alignment.successor_of(requirement)
+    if successor is None:
+        return ""
+    return f"its old text is now {quoted(successor.id)}, so mention that instead in a test of that text; otherwise "
 
 
 def _ignore_fields_advice(pair: Pair) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from markharness_hooks.analysis.alignment import Alignment, Concern
-from markharness_hooks.analysis.mentions import AmbiguousMention, AutomationState, StaleMention
+from markharness_hooks.analysis.mentions import AmbiguousMention, AutomationState, StaleMention, UnknownMentions
 from markharness_hooks.analysis.review_aids import review_aids
 from markharness_hooks.analysis.structure import Structure
 from markharness_hooks.checks.alignment import rules
@@ -14,16 +14,14 @@ from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.project.places import Places
 from markharness_hooks.text import counted, listed, quoted, shell_quoted
 
-# Documents with these names are told apart by their folders.
-_USUAL_FILE_NAMES = ("spec.md", "requirements.md", "README.md", "index.md")
-
 _MOST_HINTS = 5
 
 
 def tracked_findings(alignment: Alignment, structure: Structure, places: Places) -> Iterator[Finding]:
     yield from _partly_followed_up(alignment, places)
     yield from map(_stale_mention, structure.stale_mentions)
-    yield from _ambiguous_mentions(structure.ambiguous_mentions, places)
+    yield from map(_unknown_mentions, structure.unknown_mentions)
+    yield from _ambiguous_mentions(structure.ambiguous_mentions, alignment, places)
     for case, test, state in structure.automation:
         if state is AutomationState.TEST_UNCHANGED:
             message = f"{quoted(case.id)} changed, but its test {quoted(test.id)} did not"
@@ -46,8 +44,13 @@ def _partly_followed_up(alignment: Alignment, places: Places) -> Iterator[Findin
             by_requirement[pair.requirement.address].append(pair)
     for unchanged in by_requirement.values():
         requirement = unchanged[0].requirement
+        change = unchanged[0].requirement_change
+        happened = "is new" if change and change.is_new else "changed"
+        follow_up = "a case of it was edited or added"
+        if not alignment.has_changed_case(requirement):
+            follow_up = "an existing test was linked to it"
         message = (
-            f"{quoted(requirement.id)} changed, and a case of it was edited or added, "
+            f"{quoted(requirement.id)} {happened}, and {follow_up}, "
             f"but {counted(len(unchanged), 'case')} did not change: {_names(pair.case for pair in unchanged)}"
         )
         help = f"check them with `markharness-hooks review --requirement {shell_quoted(requirement.id)}`"
@@ -70,7 +73,15 @@ def _stale_mention(stale: StaleMention) -> Finding:
     return Finding.of(rules.REMOVED_REQUIREMENT, message, help, Place(first.path, line, 1))
 
 
-def _ambiguous_mentions(mentions: Iterable[AmbiguousMention], places: Places) -> Iterator[Finding]:
+def _unknown_mentions(unknown: UnknownMentions) -> Finding:
+    message = f"no tracked document has {listed(unknown.lines_by_key)}, so the mention links nothing"
+    help = "correct the mention, or add its document to `track.requirements` in hooks.yml"
+    return Finding.of(rules.UNKNOWN_MENTION, message, help, Place(unknown.path, min(unknown.lines_by_key.values()), 1))
+
+
+def _ambiguous_mentions(
+    mentions: Iterable[AmbiguousMention], alignment: Alignment, places: Places
+) -> Iterator[Finding]:
     """A new document repeats many keys at once, and so gets one finding."""
     groups = defaultdict(list)
     for mention in mentions:
@@ -85,14 +96,22 @@ def _ambiguous_mentions(mentions: Iterable[AmbiguousMention], places: Places) ->
             f"{listed((each.requirement.id for each in group), 3)} {what}, and other documents use the same key, "
             f"so it is not known whether {counted(len(tests), 'test')} must follow: {_names(tests)}"
         )
-        place = places.of_requirement(first.requirement)
-        source = first.requirement.source_place
-        assert source and source.path
-        *folders, file_name = source.path.split("/")
-        qualifier = folders[-1] if folders and file_name in _USUAL_FILE_NAMES else file_name
-        example = f"{qualifier}/{source.key}" if source.key[0].isupper() else qualifier
-        help = f"in each test, say which document is meant, by writing {quoted(example)}"
-        yield Finding.of(rules.AMBIGUOUS_MENTION, message, help, place)
+        help = f"in each test, say which document is meant, by writing {_unambiguous_mentions(first, alignment)}"
+        yield Finding.of(rules.AMBIGUOUS_MENTION, message, help, places.of_requirement(first.requirement))
+
+
+def _unambiguous_mentions(mention: AmbiguousMention, alignment: Alignment) -> str:
+    tracking = alignment.project.tracking
+    assert tracking is not None
+    passage = tracking.documents.passage_of(mention.requirement)
+    if passage is None:
+        return quoted(f"req:{mention.requirement.id}")
+    own = quoted(tracking.resolver.mention_of(passage))
+    others = [each for each in tracking.documents.passages_named(passage.node.key) if each.address != passage.address]
+    if mention.is_new and len(others) == 1:
+        # Until now these tests meant the other document.
+        return f"{quoted(tracking.resolver.mention_of(others[0]))} or, for the new one, {own}"
+    return own
 
 
 def _names(cases: Iterable[Case]) -> str:

@@ -105,7 +105,19 @@ class TrackedChanges:
         for old, new in self._lasting_tests():
             had = {self._new_address(each) for each in self.before.requirements_of(old)}
             had.update(self.after.resolver.targets_of(old).requirements)
+            had.update(each.address for each in self._renumbered_requirements(old, new))
             yield from (Link(each, new) for each in self.after.requirements_of(new) if each.address not in had)
+
+    def renumbered_links(self) -> Iterator[Link]:
+        """Of unchanged tests whose mention followed a requirement's text to the key that it stands under now."""
+        for old, new in self._lasting_tests():
+            if old.digest == new.digest:
+                yield from (Link(each, new) for each in self._renumbered_requirements(old, new))
+
+    def newly_mentioned_keys(self) -> set[str]:
+        """Those in the changed files that none of them held before."""
+        before = {key for file in self._old_files for key in file.mentioned_keys}
+        return {key for file in self._new_files for key in file.mentioned_keys} - before
 
     def removed_links(self) -> Iterator[Link]:
         """Of tests that lost their mention of a requirement which is still there."""
@@ -162,6 +174,19 @@ class TrackedChanges:
             old, new = change.before, change.after
             if isinstance(old, TrackedTest) and isinstance(new, TrackedTest):
                 yield old, new
+
+    def _renumbered_requirements(self, old: TrackedTest, new: TrackedTest) -> list[Requirement]:
+        """Those of the test that have the text which another of its requirements had."""
+        if not self._text_origins:
+            return []
+        had = {each.address for each in self.before.requirements_of(old)}
+        return [each for each in self.after.requirements_of(new) if self._text_origins.get(each.address) in had]
+
+    @cached_property
+    def _text_origins(self) -> dict[str, str]:
+        return {
+            each.after.address: each.text_from.address for each in self.requirements if each.after and each.text_from
+        }
 
     def _has_followed_its_text(self, old: TrackedTest, lost: Requirement, linked_now: list[Requirement]) -> bool:
         """After a renumbering a test rightly gives up a key, for the one that the text now has."""

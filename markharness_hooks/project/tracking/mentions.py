@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from markharness_hooks.formats.keys import is_key
 from markharness_hooks.formats.test_files.cases import Mention
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.knowledge import Knowledge
 from markharness_hooks.project.tracking.cases import TrackedTest
 from markharness_hooks.project.tracking.requirements import Documents, Passage
+
+# Documents with these names are told apart by their folders.
+_USUAL_FILE_NAMES = ("spec.md", "requirements.md", "README.md", "index.md")
 
 
 class Targets(NamedTuple):
@@ -47,6 +51,24 @@ class Resolver:
         """Whether a mention of it can name a requirement."""
         return bool(self._documents.passages_named(key) or self._records_named(key))
 
+    def mention_of(self, passage: Passage) -> str:
+        """What a test can write to mean this passage, and no other with its key."""
+        key = passage.node.key
+        path = self._path_of(passage)
+        paths = [self._path_of(each) for each in self._documents.passages_named(key)]
+        *folders, file_name = path.split("/")
+        names = [*folders[-1:], file_name] if file_name in _USUAL_FILE_NAMES else [file_name, *folders[-1:]]
+        for name in names:
+            if _paths_named_by(name, paths) == [path] and re.fullmatch(r"[\w.-]+", name):
+                if is_key(key, self._documents.settings.key_pattern):
+                    return f"{name}/{key}"
+                if name in _distinctive_names(paths, _endings)[path] + _distinctive_names(paths, _own_names)[path]:
+                    return name
+        return f"req:{path}#{key}"
+
+    def _path_of(self, passage: Passage) -> str:
+        return passage.document.path.removeprefix(self._documents.prefix)
+
     def _resolve(self, mention: Mention, test: TrackedTest, targets: Targets) -> None:
         for key in mention.keys:
             passages = self._documents.passages_named(key)
@@ -76,13 +98,10 @@ class Resolver:
 
     def _narrowed(self, passages: list[Passage], qualifier: str | None, test: TrackedTest) -> list[Passage]:
         """The strongest evidence that fits any of the documents decides."""
-        by_path = {passage.document.path.removeprefix(self._documents.prefix): passage for passage in passages}
+        by_path = {self._path_of(passage): passage for passage in passages}
         paths = list(by_path)
         if qualifier:
-            qualifier = qualifier.strip("./")
-            fitting = [path for path in paths if _is_named_by(path, qualifier)]
-            fitting = fitting or [path for path in paths if _starts_a_name(path, qualifier)]
-            paths = fitting or paths
+            paths = _paths_named_by(qualifier, paths) or paths
         for names_of in (_endings, _own_names):
             if len(paths) > 1:
                 names = _distinctive_names(paths, names_of)
@@ -96,6 +115,15 @@ class Resolver:
             text = f"{test.path}\n{test.file_text()}"
             self._named_in_file[key] = name in text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
         return self._named_in_file[key]
+
+
+def _paths_named_by(qualifier: str, paths: list[str]) -> list[str]:
+    """A whole path means that document, even if a longer path ends the same."""
+    if qualifier in paths:
+        return [qualifier]
+    qualifier = qualifier.strip("./")
+    fitting = [path for path in paths if _is_named_by(path, qualifier)]
+    return fitting or [path for path in paths if _starts_a_name(path, qualifier)]
 
 
 def _is_named_by(path: str, qualifier: str) -> bool:
