@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from fixtures.repo import Repo, on_branch
 from markharness_hooks.formats.test_reports.outcomes import CASE_UID_NAME
@@ -11,6 +12,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws from the literals of whichever of our modules a worker has imported, which no seed fixes.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_collection_modifyitems(items):

@@ -19,7 +19,7 @@ from markharness_hooks.project.bindings import Binding, bindings_of, reference_s
 from markharness_hooks.project.snapshot import Snapshot
 
 # Goes up when the same commit can get another report.
-RULE_VERSION = 3
+RULE_VERSION = 2
 
 
 class Coverage(NamedTuple):

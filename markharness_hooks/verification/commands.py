@@ -28,15 +28,18 @@ class CommandRun(NamedTuple):
 def run_command(command: str, folder: str, timeout: int) -> CommandRun:
     """The command's output goes to standard error as it comes."""
     tail = bytearray()
+    process = None
     with _termination_as_interrupt():
-        process = _start(command, folder)
         try:
+            with _interrupts_put_off():
+                process = _start(command, folder)
             # A thread, because a server that the command leaves running may keep the pipe open for ever.
             relay = threading.Thread(target=_relay, args=(process.stdout, tail), daemon=True)
             relay.start()
             code = _wait(process, timeout)
         except BaseException:
-            _end_group(process)
+            if process:
+                _end_group(process)
             raise
     relay.join(_DRAIN_SECONDS)
     output = bytes(tail).decode("utf-8", "replace")
@@ -107,6 +110,22 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
                     os.killpg(process.pid, 0)
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+
+
+@contextmanager
+def _interrupts_put_off() -> Iterator[None]:
+    """One that came while the command was being started would leave it running, with nothing to end it by."""
+    received: list[int] = []
+    numbers = [number for number in signal.Signals if signal.getsignal(number) is signal.default_int_handler]
+    for number in numbers:
+        signal.signal(number, lambda number, _frame: received.append(number))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.default_int_handler)
+    if received:
+        raise KeyboardInterrupt
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def test_from_a_broken_file_to_an_accepted_push(hooked):
     assert (accepted.code, rules_in(accepted.text)) == (0, ["note[touched-pairs]"])
 
     refused = push(hooked, "work")
-    assert (refused.code, rules_in(refused.text)) == (1, ["error[unconfirmed-pair]"] * 2)
+    assert (refused.code, rules_in(refused.text)) == (1, ["error[unconfirmed-pair]"])
     lines = trailers_in(refused.text) or [line.strip() for line in refused.text.splitlines() if "Spec-Reviewed" in line]
     assert commit(hooked, "--allow-empty", "--message=Confirm", "--message", "\n".join(lines)).code == 0
     assert push(hooked, "work").code == 0

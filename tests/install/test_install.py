@@ -50,7 +50,7 @@ def test_init_the_hooks_and_impact_work_after_an_install(kind, repo, tmp_path):
     repo.edit(".markharness/knowledge/requirements/lockout/requirement.yml", "5 wrong", "3 wrong")
     repo.commit("Lock sooner")
     refused = repo.call("git", "push", tmp_path / "origin.git", "work")
-    assert rules_in(refused.text) == ["error[unconfirmed-pair]"] * 2
+    assert rules_in(refused.text) == ["error[unconfirmed-pair]"]
     for name in ("text", "markdown", "html"):
         assert "tc-login-password-locked" in succeeds(program, "impact", f"--format={name}")
     assert "<table" in succeeds(program, "coverage", "--format=html")

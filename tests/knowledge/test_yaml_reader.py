@@ -41,7 +41,9 @@ def test_the_bulk_reader_agrees_with_strictyaml(document, style, flow, **options
     )
     # Python's text mode, through which strictyaml is given its input, turns CRLF into LF.
     strict = strictyaml.dirty_load(text.replace("\r\n", "\n"), allow_flow_style=True).data
-    assert read_yaml(text.encode()) == strict == document
+    assert read_yaml(text.encode()) == strict
+    if style != ">":  # PyYAML itself changes a text that starts with a space when it folds it.
+        assert strict == document
 
 
 def test_only_plain_null_is_null():

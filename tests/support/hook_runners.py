@@ -19,6 +19,7 @@ def offline_environment(home):
         pytest.skip("needs the dependencies' wheels, which `make test` downloads")
     return {
         "PIP_NO_INDEX": "1",
+        "PIP_COMPILE": "0",  # Most of an install's time, for modules that are mostly never imported.
         "PIP_FIND_LINKS": WHEELS.as_uri(),
         "PIP_DISABLE_PIP_VERSION_CHECK": "1",
         "UV_OFFLINE": "1",
