@@ -1,5 +1,9 @@
+import pytest
+
 from tests.authoring.intents import KNOWLEDGE, apply, assert_valid, events, fields, files_of, in_pay, scenario, uid
 from tests.support.shop import A_UID
+
+pytestmark = pytest.mark.usefixtures("quick")
 
 REMOVE = ("knowledge", "remove")
 

@@ -9,11 +9,12 @@ from fixtures.repo import Result
 from markharness_hooks.cli.main import main
 
 
-def run_in_process(repo, *arguments, env=None, cwd="."):
+def run_in_process(repo, *arguments, env=None, cwd=".", stdin=b""):
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace", newline="\n") for _ in range(2))
+    given = io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin), "utf-8")
     environment = repo.env | {"MARKHARNESS_HOOKS_TRACEBACK": "1"} | (env or {})
     with mock.patch.dict(os.environ, environment, clear=True), chdir(repo.path / cwd):  # noqa: SIM117
-        with redirect_stdout(out), redirect_stderr(err):
+        with redirect_stdout(out), redirect_stderr(err), mock.patch("sys.stdin", given):
             code = main([str(word) for word in arguments])
     return Result(code, *(stream.detach().getvalue().decode() for stream in (out, err)))
 

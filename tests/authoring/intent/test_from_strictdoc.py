@@ -2,9 +2,12 @@ import os
 import subprocess
 import sys
 
+import pytest
 import yaml
 
 from tests.authoring.intents import assert_valid, fields, uid
+
+pytestmark = pytest.mark.usefixtures("quick")
 
 COMMAND = ("knowledge", "intent-from-strictdoc")
 

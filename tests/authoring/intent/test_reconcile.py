@@ -1,5 +1,7 @@
 import codecs
 
+import pytest
+
 from tests.authoring.intents import (
     KNOWLEDGE,
     apply,
@@ -14,6 +16,8 @@ from tests.authoring.intents import (
 )
 from tests.support.contracts import assert_matches_contract
 from tests.support.shop import A_UID, A, R, change_requirement, impact
+
+pytestmark = pytest.mark.usefixtures("quick")
 
 PAY = f"{KNOWLEDGE}/features/checkout/pay"
 

@@ -4,6 +4,8 @@ from markharness_hooks.authoring.disk.lock import identity_lock
 from tests.authoring.intents import KNOWLEDGE, apply, in_pay, problems, reconcile, scenario, uid
 from tests.support.contracts import assert_matches_contract
 
+pytestmark = pytest.mark.usefixtures("quick")
+
 SCENARIOS = "features[0].behaviors[0].scenarios"
 
 
