@@ -24,11 +24,13 @@ _SPACER = "\ufdd5"
 
 _SYNTAX = re.compile(r"[\\*&<`]|\]\(|_(?![A-Za-z0-9])|_(?<![A-Za-z0-9]_)")
 _SPACE_AT_LINE_BREAK = re.compile(r"\n(?:[ \t]|(?<= \n))")
-# Syntax whose meaning does not depend on the rest of the text: `code`, and **words** between spaces or punctuation.
+# Syntax whose meaning does not depend on the rest of the text: `code`, **words** between spaces or punctuation,
+# and [words](path).
 _SIMPLE_SPAN = re.compile(
     r"`(?<!``)(?P<code>[^` \n][^`\n]*)`(?!`)"
     r"|\*\*(?<![^ \n]\*\*)(?P<bold>[A-Za-z0-9][-A-Za-z0-9_ .:\[]*(?<! ))\*\*(?![^ \n:.,])"
     r"|\*\*(?<![^ \n]\*\*)(?P<bracket>\])\*\*\Z"
+    r"|\[(?<!!\[)(?P<label>[-A-Za-z0-9 .]+)\]\((?P<target>[-A-Za-z0-9_./#]+)\)"
 )
 _BESIDE_EMPHASIS = re.compile(r"(?<=[*_])[^\x00-\x7f]|[^\x00-\x7f](?=[*_])")
 _WHITE_SPACE = re.compile(f"[ \t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000{HARD_BREAK}]+")
@@ -98,6 +100,8 @@ def _marked_without_parser(source: str, has_references: bool) -> str | None:
     """What the parser would give, for the simple text that most blocks are. It is ten times faster."""
     if (has_references and "]" in source) or _SPACE_AT_LINE_BREAK.search(source):
         return None
+    if source.endswith("\\`") and "](" in source:  # The parser drops a last backslash, even from code.
+        return None
     parts = []
     position = 0
     for span in _SIMPLE_SPAN.finditer(source):
@@ -105,10 +109,17 @@ def _marked_without_parser(source: str, has_references: bool) -> str | None:
         bold = span["bold"] or span["bracket"]
         if _SYNTAX.search(before) or (bold and _SYNTAX.search(bold)):
             return None
-        parts += [before, EMPHASIS + bold + END_EMPHASIS if bold else span["code"]]
+        parts += [before, EMPHASIS + bold + END_EMPHASIS if bold else _code_or_link(span)]
         position = span.end()
     rest = source[position:]
     return None if _SYNTAX.search(rest) else "".join(parts) + rest
+
+
+def _code_or_link(span: re.Match[str]) -> str:
+    if span["code"]:
+        return span["code"]
+    label, target = span["label"], span["target"]
+    return label if label == target else label + _target(target)
 
 
 def _spaced_if_recent(match: re.Match[str]) -> str:
