@@ -29,20 +29,15 @@ def messages_of(commits: Sequence[Commit], cache: Cache) -> dict[str, Message]:
             messages.update({commit.id: read_message(commit.message) for commit in block})
             continue
         ids = hashlib.sha256(" ".join(commit.id for commit in block).encode()).hexdigest()
-        for commit, stored in zip(block, cache.remembered(f"messages {ids}", partial(_read_block, block)), strict=True):
-            trailers = [Trailer(**fields) for fields in stored["trailers"]]
-            messages[commit.id] = Message(trailers, [Uncounted(**fields) for fields in stored["uncounted"]])
+        stored = cache.remembered(f"messages {ids}", partial(_read_block, block))
+        for commit, (trailers, uncounted) in zip(block, stored, strict=True):
+            messages[commit.id] = Message(list(map(Trailer._make, trailers)), list(map(Uncounted._make, uncounted)))
     return messages
 
 
-def _read_block(commits: Sequence[Commit]) -> list[dict[str, Any]]:
-    return [
-        {
-            "trailers": [trailer._asdict() for trailer in message.trailers],
-            "uncounted": [line._asdict() for line in message.uncounted],
-        }
-        for message in (read_message(commit.message) for commit in commits)
-    ]
+def _read_block(commits: Sequence[Commit]) -> list[tuple[list[Any], list[Any]]]:
+    messages = (read_message(commit.message) for commit in commits)
+    return [(list(map(tuple, message.trailers)), list(map(tuple, message.uncounted))) for message in messages]
 
 
 def facts_of(project: Snapshot, commits: Sequence[Commit], messages: Mapping[str, Message]) -> dict[str, CommitFacts]:
@@ -80,10 +75,10 @@ def _may_cache(project: Snapshot) -> bool:
 
 def _for_cache(summary: CommitSummary) -> dict[str, Any]:
     """The cache takes only built-in types, so each outcome is stored with the name of its own."""
-    outcomes = [(line, type(outcome).__name__, outcome._asdict()) for line, outcome in summary.outcomes.items()]
+    outcomes = [(line, type(outcome).__name__, tuple(outcome)) for line, outcome in summary.outcomes.items()]
     return summary._asdict() | {"outcomes": outcomes}
 
 
 def _from_cache(stored: dict[str, Any]) -> CommitSummary:
-    outcomes = {line: _OUTCOME_TYPES[name](**fields) for line, name, fields in stored.pop("outcomes")}
-    return CommitSummary(outcomes, **stored)
+    outcomes = {line: _OUTCOME_TYPES[name](*fields) for line, name, fields in stored["outcomes"]}
+    return CommitSummary(outcomes, stored["changed"], stored["renamed"], stored["unreadable"])

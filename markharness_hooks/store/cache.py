@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _VERSIONS_KEPT = 2
 _KEYS_PER_QUERY = 900
+_PAGE_BYTES = 32768  # A long range reads most of the file, with one system call for each page.
 _WAIT_SECONDS = 2.0
 
 
@@ -77,6 +78,7 @@ class Cache:
             else:
                 wanted.append(key)
         if wanted and self._path and (self._connection or os.path.exists(self._path)):
+            wanted.sort()  # Rows are written in this order too, so each page is read once.
             with self._database() as connect:
                 for start in range(0, len(wanted), _KEYS_PER_QUERY):
                     some = [_stored_key(key) for key in wanted[start : start + _KEYS_PER_QUERY]]
@@ -115,6 +117,7 @@ class Cache:
                 # Checksums catch what a power cut could tear, so nothing needs to wait for the disk.
                 self._connection.executescript(
                     "PRAGMA synchronous = OFF;"
+                    f"PRAGMA page_size = {_PAGE_BYTES};"
                     "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
                 )
             return self._connection

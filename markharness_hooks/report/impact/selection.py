@@ -5,13 +5,14 @@ Runners take an empty filter for no filter, so with no case each gets one that n
 
 from collections.abc import Callable, Sequence
 
-from markharness_hooks.formats.test_reports.outcomes import CASE_TAG_PREFIX
-
 # pytest compiles `a or b or ...` recursively, and overflows its stack on a flat list of a thousand.
 _TERMS_PER_BRACKET = 32
 
 
 def _playwright(uids: Sequence[str], ids: Sequence[str]) -> str:
+    # Every `impact` imports this module for the names of the runners.
+    from markharness_hooks.formats.test_reports.outcomes import CASE_TAG_PREFIX
+
     if not uids:
         return f"{CASE_TAG_PREFIX}(?=a)b\n"
     return f"{CASE_TAG_PREFIX}({'|'.join([*uids, *ids])})(\\s|$)\n"
