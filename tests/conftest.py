@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +9,9 @@ from hypothesis.internal.conjecture import providers
 from fixtures.repo import Repo, on_branch
 from markharness_hooks.formats.test_reports.outcomes import CASE_UID_NAME
 from tests.support.in_process import quickened
+
+MEMORY_DISK = "/dev/shm"
+ROOM_FOR_A_RUN = 4 * 1024**3
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -19,6 +24,14 @@ providers._get_local_constants = lambda: providers._local_constants
 def pytest_collection_modifyitems(items):
     for item in items:
         item.user_properties += [(CASE_UID_NAME, marker.kwargs["uid"]) for marker in item.iter_markers("case")]
+
+
+def pytest_configure():
+    """The tests make thousands of small repositories, which takes more than twice as long on a slow disk."""
+    if sys.platform == "linux" and os.access(MEMORY_DISK, os.W_OK):
+        allows_programs = not os.statvfs(MEMORY_DISK).f_flag & os.ST_NOEXEC
+        if allows_programs and shutil.disk_usage(MEMORY_DISK).free > ROOM_FOR_A_RUN:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY_DISK)
 
 
 @pytest.fixture
