@@ -1,6 +1,5 @@
 """The digest that ties a trailer to the text that was read. It lives in people's history and can never change."""
 
-import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -69,6 +68,8 @@ def suggested_line(
 
 
 def _seal(requirement: Requirement, case: Case, recipe: ContentSettings) -> str:
+    import hashlib
+
     content = requirement.digest_under(recipe)
     if case.is_tracked:
         text = f"markharness-hooks:tracked-seal:v1\0{content}\0{case.digest}"

@@ -9,8 +9,9 @@ from markharness_hooks.authoring.working_copy import Notify, WorkingCopy, open_w
 from markharness_hooks.authoring.yaml_text.edit import edit_fields
 from markharness_hooks.formats.knowledge.records import RECORDS
 from markharness_hooks.project.identities import names_at, record_uids, recorded_ids
+from markharness_hooks.project.pending_write import is_write_pending
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import as_committed, is_write_pending, repeated
+from markharness_hooks.project.soundness import as_committed
 from markharness_hooks.runner.workspace import Workspace
 
 
@@ -30,7 +31,7 @@ def repair_identities(workspace: Workspace, project: Snapshot, notify: Notify) -
 def _unrecorded(project: Snapshot, tree: Tree) -> dict[Element, str | None]:
     """Each element whose events do not end at its id, with the id at which they do end."""
     # `validate` says which of two files with one UID looks like the copy, but only its author knows.
-    shared = repeated(record_uids(project.knowledge))
+    shared = project.knowledge.repeated_uids()
     # Two branches that each gave a committed UID its first event would clash, so only a new UID gets one.
     committed = set(record_uids(as_committed(project).knowledge))
     recorded = recorded_ids(project.knowledge)

@@ -1,6 +1,5 @@
 """The settings in `.markharness/hooks.yml`."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -54,4 +53,4 @@ def read_config(files: Files, root: str, cache: Cache, rule_ids: Callable[[], It
 
         return parse_config(data, path, rule_ids())
 
-    return Config(**cache.remembered(f"config {hashlib.sha256(data).hexdigest()}", parse))
+    return Config(**cache.remembered(f"config {data!r}", parse))

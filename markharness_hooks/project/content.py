@@ -1,18 +1,14 @@
 """What counts as a requirement's content. Seals are made of these digests, so they can never change."""
 
-import hashlib
-import json
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from markharness_hooks.formats.documents.node import Node
 
-_canonical_json = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), sort_keys=True, check_circular=False
-).encode
 # White space is these and the six bytes that `bytes.split` knows. `str.split` would follow Python's Unicode version.
 _RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 
@@ -71,7 +67,7 @@ def node_digests(node: "Node", ignored: Collection[str]) -> tuple[str, str]:
     tag, fields, relations = content
     collapsed_fields = [[name, _collapsed_text(text)] for name, text in fields]
     digest = _digest("node", [tag, collapsed_fields, sorted(map(_collapsed_text, relations))])
-    return digest, hashlib.sha256(ascii(content).encode()).hexdigest()
+    return digest, _sha256(ascii(content))
 
 
 def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:
@@ -95,4 +91,17 @@ def _collapsed(value: Any) -> Any:
 
 
 def _digest(kind: str, content: Any) -> str:
-    return hashlib.sha256(f"{kind}\0{_canonical_json(content)}".encode()).hexdigest()
+    return _sha256(f"{kind}\0{_canonical_encoder()(content)}")
+
+
+def _sha256(text: str) -> str:
+    import hashlib  # It loads OpenSSL, and most commits need no digest.
+
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@cache
+def _canonical_encoder() -> Callable[[Any], str]:
+    import json
+
+    return json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, check_circular=False).encode

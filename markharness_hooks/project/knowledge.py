@@ -11,6 +11,7 @@ from markharness_hooks.formats.knowledge.file_units import AxisUnit, BindingUnit
 from markharness_hooks.formats.knowledge.requirement_unit import RequirementUnit
 from markharness_hooks.git.trees import Changes
 from markharness_hooks.project.yaml_requirement import YamlRequirement
+from markharness_hooks.store.columns import missing_from, repeated_in
 from markharness_hooks.store.layout import RecordLayout, U
 from markharness_hooks.store.section import Section
 
@@ -24,6 +25,7 @@ _UUID_LENGTH = 36
 class Knowledge:
     def __init__(self, project: "Snapshot") -> None:
         self._project = project
+        self._cache = project.library.cache
 
     def changed_by(self, changes: Changes, project: "Snapshot") -> "Knowledge":
         """The knowledge of `project`, whose files differ from ours by `changes`."""
@@ -84,7 +86,24 @@ class Knowledge:
         return set(self.requirement_units.values("source_path"))
 
     def dangling_links(self) -> set[str]:
-        return set(self.feature_units.values("link")).difference(self.requirement_uids())
+        return missing_from(self._cache, (self.feature_units, "link"), (self.requirement_units, "uid"))
+
+    def dangling_bindings(self) -> set[str]:
+        return missing_from(self._cache, (self.binding_units, "case_uid"), (self.feature_units, "case_uid"))
+
+    def dangling_identities(self) -> set[str]:
+        """Each `UID ID` at which identity events end, and that no record has."""
+        records = (self.requirement_units, "identity"), (self.feature_units, "identity")
+        return missing_from(self._cache, (self.event_units, "identity"), *records)
+
+    def repeated_ids(self, section: Section[Any]) -> set[str]:
+        return repeated_in(self._cache, (section, "id"))
+
+    def repeated_uids(self) -> set[str]:
+        return repeated_in(self._cache, (self.requirement_units, "uid"), (self.feature_units, "uid"))
+
+    def repeated_case_ids(self) -> set[str]:
+        return repeated_in(self._cache, (self.feature_units, "case_id"))
 
     @property
     def has_unreadable_requirement(self) -> bool:
@@ -104,8 +123,8 @@ class Knowledge:
         if not records:
             return []
         project = self._project
-        settings, sources = project.config.content, project.library.sources
-        return [YamlRequirement(record, project.root, project.files, sources, settings) for record in records]
+        settings = project.config.content
+        return [YamlRequirement(record, project.root, project.files, project.library, settings) for record in records]
 
     def requirements_with_uid(self, uids: Iterable[str]) -> list[YamlRequirement]:
         return self._requirements_with("uid", uids)
@@ -114,7 +133,10 @@ class Knowledge:
         return self._requirements_with("source_path", paths)
 
     def external_requirements(self) -> list[YamlRequirement]:
-        return self.requirements_with_source(self.source_paths())
+        return self.requirements_in(self._external_units())
+
+    def pinned_revisions(self) -> set[str]:
+        return {unit.requirement.fields["source_revision"] for unit in self._external_units() if unit.requirement}
 
     def requirements_with_source_key(self, keys: Iterable[str]) -> list[YamlRequirement]:
         """Also by the node's other key: a record may hold its MID, while people know it by its UID."""
@@ -226,6 +248,10 @@ class Knowledge:
             for uid in unit.links:
                 if uid in by_uid:
                     yield by_uid[uid], unit
+
+    def _external_units(self) -> list[RequirementUnit]:
+        units = self.requirement_units.units_that_may_hold("source_path", self.source_paths())
+        return [unit for unit in units if unit.requirement and unit.requirement.is_external]
 
     def _requirements_with(self, column: str, values: Iterable[str]) -> list[YamlRequirement]:
         wanted = set(values)

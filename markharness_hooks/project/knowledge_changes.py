@@ -17,9 +17,7 @@ from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.problems import Problem
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.project.content import native_differs
-from markharness_hooks.project.outlines import Version
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.sources import Doubt
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 
 _Record = TypeVar("_Record", Entity, YamlRequirement, YamlCase)
@@ -158,6 +156,8 @@ class KnowledgeChanges:
 
     def _unchanged_source_nodes(self) -> set[str]:
         """As the index spells them. Only of documents that this run has parsed: others have their digests cached."""
+        from markharness_hooks.project.outlines import Version
+
         outlines, settings = self._after.library.sources.outlines, self._after.config.content
         if settings.granularity == "file":
             return set()
@@ -185,7 +185,7 @@ class KnowledgeChanges:
             return Change(old, new, True)
         if new.is_external:
             was, now = old.source_text, new.source_text
-            in_doubt = was.doubt is Doubt.UNREADABLE_FILE and now.node is not None
+            in_doubt = was.is_unreadable and now.node is not None
             return Change(old, new, was.digest != now.digest, in_doubt)
         return Change(old, new, native_differs(old.fields, new.fields, self._after.config.ignore_fields))
 

@@ -48,9 +48,10 @@ class OutlinedNode(NamedTuple):
     exact_digest: str
 
 
-class Parsed(NamedTuple):
-    problem: str | None  # Why the file has no nodes.
-    nodes: "Nodes"
+class Parsed:
+    def __init__(self, problem: str | None, nodes: "Nodes") -> None:
+        self.problem = problem  # Why the file has no nodes.
+        self.nodes = nodes
 
 
 class Outline:
@@ -122,13 +123,15 @@ class Outlines:
         stored = self._cache.get(cache_key)
         if stored is not None:
             return _restored(version, *stored)
-        problem, nodes = self.parsed(version)
+        parsed = self.parsed(version)
+        problem, nodes = parsed.problem, parsed.nodes
         mids, uids = nodes.mids, nodes.uids
 
         def row(position: int) -> tuple[Any, ...]:
-            node = nodes.at(position)
+            node = nodes.contents[position]
+            line, parent = nodes.line_and_parent(position)
             digests = node_digests(node, ignored)
-            return node.line, node.title, node.parent, node.is_requirement, node.is_strictdoc, *digests
+            return line, node.title, parent, node.is_requirement, node.is_strictdoc, *digests
 
         has_room = self._cached_versions[version.path] < _VERSIONS_TO_CACHE
         if not worth_caching or not has_room or version.oid in self._objects.on_disk:

@@ -27,16 +27,18 @@ class PinnedVersions:
     def prepare(self, revisions: Iterable[str]) -> None:
         """Asks Git about many pins at once. What was missing is sought anew, since more may have been fetched."""
         self._writers.clear()
-        self._look_up(revision for revision in revisions if is_blob_id(revision) and not self._in_clone.get(revision))
+        self._look_up(
+            revision for revision in set(revisions) if is_blob_id(revision) and not self._in_clone.get(revision)
+        )
 
     def blob_of(self, revision: str, path: str, root: str, files: Files) -> str | None:
         """The pinned blob, or else the source in the commit that wrote the pin. None if the clone has neither.
 
         An amend, a rebase or a squash leaves pins of blobs that were never pushed, and only the author has those.
         """
-        if not is_blob_id(revision):
-            return None
         if revision not in self._in_clone:
+            if not is_blob_id(revision):
+                return None
             self._look_up([revision])
         if self._in_clone[revision]:
             return revision

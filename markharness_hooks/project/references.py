@@ -38,9 +38,7 @@ def unknown_fork_origins(knowledge: Knowledge) -> Iterator[Reference]:
 
 
 def unknown_bound_cases(knowledge: Knowledge) -> Iterator[Reference]:
-    unknown = set(knowledge.binding_units.values("case_uid"))
-    if unknown:
-        unknown.difference_update(knowledge.case_uids())
+    unknown = knowledge.dangling_bindings()
     if not unknown:
         return
     for unit in knowledge.binding_units.units_that_may_hold("case_uid", unknown):
@@ -50,10 +48,7 @@ def unknown_bound_cases(knowledge: Knowledge) -> Iterator[Reference]:
 
 def renamed_by_hand(knowledge: Knowledge) -> Iterator[Reference]:
     """Records whose `id` is not the one that their identity events end at, which is the target."""
-    replayed = set(knowledge.event_units.values("identity"))
-    if replayed:
-        replayed.difference_update(knowledge.requirement_units.values("identity"))
-        replayed.difference_update(knowledge.feature_units.values("identity"))
+    replayed = knowledge.dangling_identities()
     if not replayed:
         return
     recorded_ids = dict(identity.split(" ", 1) for identity in replayed)

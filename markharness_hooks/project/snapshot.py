@@ -15,13 +15,13 @@ from markharness_hooks.model.rules import Rule, Severity, severity_from
 from markharness_hooks.project.config import Config, read_config
 from markharness_hooks.project.discovery import project_roots
 from markharness_hooks.project.knowledge import Knowledge
-from markharness_hooks.project.sources import Sources
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 from markharness_hooks.store.cache import Cache
 from markharness_hooks.store.parsed_files import ParsedFiles
 from markharness_hooks.store.section import Section
 
 if TYPE_CHECKING:
+    from markharness_hooks.project.sources import Sources
     from markharness_hooks.project.tracking.tracking import Tracking
 
 _Named = TypeVar("_Named", Requirement, Case)
@@ -34,7 +34,13 @@ class Library:
         self.cache = cache
         self.rules = rules
         self.parsed_files = ParsedFiles(repository.objects, cache)
-        self.sources = Sources(repository.objects, cache)
+        self._objects = repository.objects
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from markharness_hooks.project.sources import Sources
+
+        return Sources(self._objects, self.cache)
 
 
 class Snapshot:

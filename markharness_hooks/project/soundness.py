@@ -3,25 +3,24 @@
 Each test runs on whole index columns first, and opens only the folders that it then suspects.
 """
 
-import os
 import posixpath
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from markharness_hooks.formats.knowledge.feature_unit import duplicate_id
 from markharness_hooks.formats.knowledge.misplaced import misplaced_in_project, skipped_link
-from markharness_hooks.formats.knowledge.paths import JOURNAL, in_project
 from markharness_hooks.formats.knowledge.shapes import is_error
 from markharness_hooks.formats.knowledge.units import KnowledgeUnit, Unit
 from markharness_hooks.git.trees import SUBMODULE, SYMLINK
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.findings import Finding
 from markharness_hooks.model.problems import FileProblem, Problem, ProblemKind
-from markharness_hooks.project.identities import names_at, record_uids, recorded_ids
+from markharness_hooks.project.identities import names_at, recorded_ids
 from markharness_hooks.project.knowledge import Knowledge
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
+from markharness_hooks.store.columns import repeated
 from markharness_hooks.store.section import Section
 from markharness_hooks.text import listed, quoted
 
@@ -45,26 +44,6 @@ class BrokenKnowledge(CannotCheck):
             "fix and commit them; `markharness-hooks validate` shows every problem",
             findings,
         )
-
-
-class InterruptedWrite(CannotCheck):
-    def __init__(self, root: str) -> None:
-        project = f"the project {quoted(root)}" if root else "this project"
-        super().__init__(
-            f"a write to {project} is under way or was interrupted, so its files may be half changed",
-            "run `markharness-hooks validate --fix`, which completes or undoes it",
-        )
-
-
-def is_write_pending(project: Snapshot) -> bool:
-    """Never for a commit, which holds a write whole or not at all."""
-    journal = os.path.join(project.files.repository.top, in_project(project.root, JOURNAL))
-    return not project.files.is_commit and os.path.lexists(journal)
-
-
-def require_no_pending_write(project: Snapshot) -> None:
-    if is_write_pending(project):
-        raise InterruptedWrite(project.root)
 
 
 def as_committed(project: Snapshot) -> Snapshot:
@@ -147,12 +126,6 @@ def stored_record(unit: Unit, path: str) -> StoredRecord:
     return StoredRecord(path, file.oid, file.fields)
 
 
-def repeated(values: list[str]) -> set[str]:
-    if len(set(values)) == len(values):
-        return set()
-    return {value for value, count in Counter(values).items() if count > 1}
-
-
 def _unit_problems(section: Section[Any], *levels: str) -> Iterator[FileProblem]:
     present = set(levels).intersection(section.values("problems"))
     if not present:
@@ -180,7 +153,7 @@ def _duplicate_ids(project: Snapshot) -> Iterator[FileProblem]:
 def _siblings_that_may_share_an_id(knowledge: Knowledge) -> Iterator[list[StoredRecord]]:
     sections: list[Section[Any]] = [knowledge.requirement_units, knowledge.feature_units]
     for section in sections:
-        ids = repeated(section.values("id"))
+        ids = knowledge.repeated_ids(section)
         if ids:
             yield [
                 stored_record(unit, unit.placed[0]) for unit in section.units_that_may_hold("id", ids) if unit.placed
@@ -194,7 +167,7 @@ def _siblings_that_may_share_an_id(knowledge: Knowledge) -> Iterator[list[Stored
 
 
 def _duplicate_uids(project: Snapshot) -> Iterator[FileProblem]:
-    uids = repeated(record_uids(project.knowledge))
+    uids = project.knowledge.repeated_uids()
     if not uids:
         return
     for record, original in _copies(project, list(records_that_may_hold(project.knowledge, "uid", uids)), "uid"):
@@ -223,7 +196,7 @@ def _copies(project: Snapshot, records: list[StoredRecord], field: str) -> list[
 
 
 def _duplicate_case_ids(knowledge: Knowledge) -> Iterator[FileProblem]:
-    ids = repeated(knowledge.case_ids())
+    ids = knowledge.repeated_case_ids()
     if not ids:
         return
     by_id = defaultdict(list)
@@ -241,7 +214,7 @@ def _duplicate_case_ids(knowledge: Knowledge) -> Iterator[FileProblem]:
 
 
 def _duplicate_axes(knowledge: Knowledge) -> Iterator[FileProblem]:
-    ids = repeated(knowledge.axis_ids())
+    ids = knowledge.repeated_ids(knowledge.axis_units)
     if not ids:
         return
     axes = [

@@ -40,6 +40,14 @@ class SourceText(NamedTuple):
     doubt: Doubt | None = None
     deleted_digest: str | None = None  # Of a deleted node, as it was pinned.
 
+    @property
+    def is_deleted(self) -> bool:
+        return self.doubt is Doubt.DELETED
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.doubt is Doubt.UNREADABLE_FILE
+
 
 class NodeVersion(NamedTuple):
     version: Version

@@ -1,27 +1,30 @@
 """A requirement that has a record under `.markharness/knowledge/`."""
 
 from functools import cache, cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.requirements import ContentSettings, Requirement, SourcePlace
 from markharness_hooks.project.content import native_digest, native_wording, node_wording
-from markharness_hooks.project.outlines import OutlinedNode
-from markharness_hooks.project.sources import Doubt, Sources, SourceText, source_key
+
+if TYPE_CHECKING:
+    from markharness_hooks.project.outlines import OutlinedNode
+    from markharness_hooks.project.snapshot import Library
+    from markharness_hooks.project.sources import SourceText
 
 
 class YamlRequirement(Requirement):
     is_tracked = False
 
-    def __init__(self, record: Entity, root: str, files: Files, sources: Sources, settings: ContentSettings) -> None:
+    def __init__(self, record: Entity, root: str, files: Files, library: "Library", settings: ContentSettings) -> None:
         self.record = record
         self.uid = self.identity = record.uid
         self.path = self.address = record.path
         self.source = record.fields["source"]
         self._root = root
         self._files = files
-        self._sources = sources
+        self._library = library
         self._settings = settings
 
     @property
@@ -52,17 +55,17 @@ class YamlRequirement(Requirement):
         return list(self.fields["axis"])
 
     @cached_property
-    def source_text(self) -> SourceText:
+    def source_text(self) -> "SourceText":
         """Only an external requirement has one."""
-        return self._sources.text_of(self.record, self._root, self._files, self._settings)
+        return self._library.sources.text_of(self.record, self._root, self._files, self._settings)
 
-    def source_text_under(self, settings: ContentSettings) -> SourceText:
+    def source_text_under(self, settings: ContentSettings) -> "SourceText":
         """The document is still split by the project's own shape of an id."""
         settings = settings._replace(key_pattern=self._settings.key_pattern)
-        return self._sources.text_of(self.record, self._root, self._files, settings)
+        return self._library.sources.text_of(self.record, self._root, self._files, settings)
 
     @property
-    def node(self) -> OutlinedNode | None:
+    def node(self) -> "OutlinedNode | None":
         """The one that an external requirement's key names, even where the project counts whole files."""
         if self._settings.granularity == "file":
             return self.source_text_under(self._settings._replace(granularity="node")).node
@@ -70,12 +73,14 @@ class YamlRequirement(Requirement):
 
     @property
     def is_deleted(self) -> bool:
-        return self.is_external and self.source_text.doubt is Doubt.DELETED
+        return self.is_external and self.source_text.is_deleted
 
     @property
     def source_place(self) -> SourcePlace | None:
         if not self.is_external:
             return None
+        from markharness_hooks.project.sources import source_key
+
         source = self.source_text
         line = source.node.line if source.node else None
         return SourcePlace(source.path, source.oid, source_key(self.record), line, source.whole_file_reason)
@@ -87,7 +92,7 @@ class YamlRequirement(Requirement):
             return native_wording(self.fields, ignored)
         source = self.source_text
         if source.node:
-            return node_wording(self._sources.node(source.node), ignored)
+            return node_wording(self._library.sources.node(source.node), ignored)
         wording = {"source": "external", "source_key": self.fields.get("source_key", "")}
         if source.oid is None:
             wording["source file"] = "missing"

@@ -23,8 +23,7 @@ def add_for_pins(inputs: Inputs, project: Snapshot, *, has_old_pins: bool) -> No
     inputs.read.listed.update(project.knowledge.source_paths())
     inputs.absent_files.append(in_project(project.root, JOURNAL))
     if has_old_pins:
-        requirements = project.knowledge.external_requirements()
-        inputs.present_objects += {requirement.fields["source_revision"] for requirement in requirements}
+        inputs.present_objects += project.knowledge.pinned_revisions()
 
 
 def add_for_message(inputs: Inputs, project: Snapshot) -> None:

@@ -8,8 +8,9 @@ from markharness_hooks.analysis.review_states import PairStatus
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.config import DEFAULTS
+from markharness_hooks.project.pending_write import InterruptedWrite, is_write_pending
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import InterruptedWrite, blocking_problems, is_write_pending
+from markharness_hooks.project.soundness import blocking_problems
 from markharness_hooks.runner.branch import open_branch
 from markharness_hooks.runner.file_checks import validate
 from markharness_hooks.runner.status import review_statuses

@@ -12,8 +12,8 @@ from markharness_hooks.git.quick_diffs import Entries
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.project.discovery import is_project, project_roots
+from markharness_hooks.project.pending_write import require_no_pending_write
 from markharness_hooks.project.snapshot import Library, Snapshot
-from markharness_hooks.project.soundness import require_no_pending_write
 from markharness_hooks.runner.last_run import CACHE_FOLDER
 from markharness_hooks.store.cache import Cache
 from markharness_hooks.text import listed, quoted

@@ -38,9 +38,13 @@ def keep_fingerprint(fingerprint: str, folder: str, package: str = _PACKAGE) -> 
             file.write(fingerprint.encode())
 
 
-@cache
-def code_stamp(package: str = _PACKAGE) -> str:
+def code_stamp() -> str:
     """Changes whenever the fingerprint could. Like Python's own check of a `.pyc` file, it goes by sizes and times."""
+    return _stamp_of(_PACKAGE)
+
+
+@cache
+def _stamp_of(package: str) -> str:
     stamps = []
     for module in _modules_in(package):
         status = module.stat()
@@ -49,7 +53,7 @@ def code_stamp(package: str = _PACKAGE) -> str:
 
 
 def _stamp_file(folder: str, package: str) -> str:
-    return os.path.join(folder, code_stamp(package) + STAMP_SUFFIX)
+    return os.path.join(folder, _stamp_of(package) + STAMP_SUFFIX)
 
 
 def _modules_in(folder: str) -> Iterator[os.DirEntry[str]]:

@@ -3,7 +3,6 @@
 It says where to look. Whatever is reported comes from the units themselves, which are decoded on demand.
 """
 
-import hashlib
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -183,5 +182,7 @@ def _parse_units(
 
 
 def _version(layout_name: str, listing: _Listing) -> str:
+    import hashlib
+
     text = "\0".join([layout_name, *(f"{mode} {oid} {path}" for path, (mode, oid) in listing.items())])
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Generic
+from typing import Any, Generic
 
 from markharness_hooks.git.files import Files
 from markharness_hooks.git.trees import Changes
@@ -115,6 +115,16 @@ class Section(Generic[U]):
             if unit:
                 values += unit.facts(column)
         return values
+
+    def column_version(self, column: str) -> list[Any]:
+        """Equal only where the column holds the same values. It is had without reading the column."""
+        differences = {}
+        for name, unit in self._overrides.items():
+            indexed = self._index.units[name]
+            values = unit.facts(column) if unit else []
+            if values != (indexed.facts(column) if indexed else []):
+                differences[name] = values
+        return [self._index.tree, differences]
 
     def _edited(self, name: str, unit: U | None, edits: Changes) -> U | None:
         files = dict(unit.files) if unit else {}

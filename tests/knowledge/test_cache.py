@@ -17,7 +17,7 @@ from markharness_hooks.git import objects, trees
 from markharness_hooks.store import fingerprint, parallel, parsed_files, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
-from tests.support.shop import A, R, change_case, change_requirement, trailer
+from tests.support.shop import R_UID, A, R, change_case, change_requirement, rules, trailer
 
 
 def database(repo):
@@ -226,7 +226,27 @@ def test_two_installations_share_a_cache_unless_a_parser_differs(tmp_path, monke
 
 def fresh_fingerprint(cache_folder, package):
     """As a new process gets it, and leaves it for the next."""
-    fingerprint.code_stamp.cache_clear()
+    fingerprint._stamp_of.cache_clear()
     found = fingerprint.code_fingerprint(str(cache_folder), str(package))
     fingerprint.keep_fingerprint(found, str(cache_folder), str(package))
     return found
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rule"),
+    [
+        ("B", "id: declined-card", "id: valid-card", "error[duplicate-id]"),
+        ("FEATURE", R_UID, R_UID.replace("R1", "R9"), "error[dangling-link]"),
+        ("EXTERNAL", "01K5A0000000000000000000R3", R_UID, "error[duplicate-uid]"),
+    ],
+)
+def test_a_remembered_check_of_whole_columns_follows_each_edit_and_its_undoing(quick, file, old, new, rule):
+    assert rules(quick, "validate") == []
+    for is_committed in (False, True):
+        quick.edit(file, old, new)
+        if is_committed:
+            quick.commit()
+        assert rule in rules(quick, "validate")
+        assert rules(quick, "validate") == rules(quick, "validate", "--no-cache")
+        quick.edit(file, new, old)
+        assert rules(quick, "validate") == []

@@ -134,10 +134,10 @@ class Documents:
         return Version(path, entry.oid, self._project.config.content.key_pattern)
 
     def _parse(self, path: str) -> list[Located]:
-        problem, parsed = self._project.library.sources.outlines.parsed(self._version(path))
-        nodes = map(parsed.at, range(len(parsed.contents)))
-        if problem:
-            self.unreadable[path] = problem
+        parsed = self._project.library.sources.outlines.parsed(self._version(path))
+        nodes = map(parsed.nodes.at, range(len(parsed.nodes.contents)))
+        if parsed.problem:
+            self.unreadable[path] = parsed.problem
         return [
             Located(path, each.line, each.mid, each.uid, each.is_requirement and each.is_strictdoc) for each in nodes
         ]

@@ -11,9 +11,10 @@ from markharness_hooks.checks.validate.tracked import tracking_problems
 from markharness_hooks.formats.knowledge.paths import JOURNAL, MARKER, in_project
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.problems import FileProblem, Problem
+from markharness_hooks.project.pending_write import InterruptedWrite, is_write_pending
 from markharness_hooks.project.places import Places
 from markharness_hooks.project.snapshot import Snapshot
-from markharness_hooks.project.soundness import InterruptedWrite, file_problems, is_write_pending
+from markharness_hooks.project.soundness import file_problems
 from markharness_hooks.project.unread_records import unread_records
 from markharness_hooks.text import shortened
 

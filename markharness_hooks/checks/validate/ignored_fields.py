@@ -7,7 +7,6 @@ from markharness_hooks.formats.documents import MARKDOWN, format_of
 from markharness_hooks.formats.knowledge.paths import CONFIG, in_project
 from markharness_hooks.model.problems import FileProblem, Problem
 from markharness_hooks.project.config import DEFAULTS
-from markharness_hooks.project.outlines import Version
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import did_you_mean, quoted
 
@@ -45,6 +44,8 @@ def ignored_field_problems(project: Snapshot) -> Iterator[FileProblem]:
 
 def _fields_by_document(project: Snapshot) -> Iterator[tuple[str, set[str]]]:
     """Lazily, since the first document usually has every name."""
+    from markharness_hooks.project.outlines import Version
+
     for path in sorted(filter(format_of, project.knowledge.source_paths())):
         entry = project.files.entry(path)
         if entry and entry.is_file:

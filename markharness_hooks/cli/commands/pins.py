@@ -8,7 +8,7 @@ from markharness_hooks.cli.remembering import inputs_to_collect, remember_verdic
 from markharness_hooks.cli.verdict import print_verdict
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.verdict import Verdict
-from markharness_hooks.project.soundness import require_no_pending_write
+from markharness_hooks.project.pending_write import require_no_pending_write
 from markharness_hooks.runner.file_checks import pins
 from markharness_hooks.runner.workspace import Workspace
 from markharness_hooks.text import printable

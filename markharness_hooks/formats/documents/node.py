@@ -40,7 +40,10 @@ class Node(NamedTuple):
 
     @property
     def title(self) -> str | None:
-        return next((text for name, text in self.fields if name == "TITLE"), None)
+        for name, text in self.fields:
+            if name == "TITLE":
+                return text
+        return None
 
     @property
     def is_strictdoc(self) -> bool:

@@ -20,6 +20,11 @@ class Nodes:
         """With its lines and its parent."""
         return self.contents[position]
 
+    def line_and_parent(self, position: int) -> tuple[int, str | None]:
+        """Quicker than `at`."""
+        node = self.contents[position]
+        return node.line, node.parent
+
     def unchanged_keys(self, other: "Nodes") -> set[str]:
         """Those that name one node in each version, with the very same text. Far cheaper than two sets of digests."""
         ours, theirs = self._by_identity, other._by_identity

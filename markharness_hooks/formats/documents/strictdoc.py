@@ -98,12 +98,14 @@ class _ChunkedNodes(Nodes):
 
     def at(self, position: int) -> Node:
         node = self.contents[position]
+        line, parent = self.line_and_parent(position)
+        last_line = self._closing_lines.get(position, line + node.last_line - node.line)
+        return node._replace(line=line, last_line=last_line, parent=parent)
+
+    def line_and_parent(self, position: int) -> tuple[int, str | None]:
         offset = self._line_counts[bisect_right(self._node_counts, position) - 1]
-        return node._replace(
-            line=offset + node.line,
-            last_line=self._closing_lines.get(position, offset + node.last_line),
-            parent=self._parents[bisect_right(self._parent_positions, position) - 1],
-        )
+        parent = self._parents[bisect_right(self._parent_positions, position) - 1]
+        return offset + self.contents[position].line, parent
 
     def _match_brackets(self, by_chunk: Sequence[list[_Bracket]]) -> None:
         unclosed: list[_OpenNode] = []
@@ -128,6 +130,11 @@ class _ChunkedNodes(Nodes):
 
 def _too_many_nodes(line: int) -> DocumentError:
     return DocumentError(line, f"the file has more than {limits.STRICTDOC_NODES:,} nodes")
+
+
+def _parent_keys(relations: list[str]) -> tuple[str, ...]:
+    matches = map(_PARENT_RELATION.match, relations)
+    return tuple(match["key"].rstrip(" ") for match in matches if match)
 
 
 class _Reader:
@@ -189,7 +196,6 @@ class _Reader:
                 relations += self._relations()
             else:
                 break
-        parents = (_PARENT_RELATION.match(relation) for relation in relations)
         return Node(
             tag=tag,
             line=start,
@@ -198,7 +204,7 @@ class _Reader:
             fields=tuple(fields),
             relations=tuple(sorted(relations)),
             last_line=self.position,
-            refines=tuple(match["key"].rstrip(" ") for match in parents if match),
+            refines=_parent_keys(relations) if relations else (),
         )
 
     def _relations(self) -> list[str]:

@@ -1,8 +1,6 @@
 """Requirements, features, behaviors, scenarios and the test cases that they make."""
 
-import hashlib
 from functools import cache
-from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from markharness_hooks.model.cases import Case, CaseLine
@@ -96,6 +94,9 @@ def case_uid(scenario_uid: str) -> str:
 
 def case_revision(phases: list[dict[str, list[str]]]) -> str:
     """Of the phases as compact JSON, spelt out here because `json.dumps` would take most of the time."""
+    import json
+
+    encode_basestring = json.encoder.encode_basestring
     rows = [
         f'{{"steps":[{",".join(map(encode_basestring, phase["steps"]))}],'
         f'"results":[{",".join(map(encode_basestring, phase["results"]))}]}}'
@@ -116,5 +117,7 @@ def expanded_phases(phases: list[dict[str, Any]], procedures: dict[str, Any]) ->
 
 def _uuid5(name: str) -> str:
     """`uuid.uuid5(NAMESPACE_URL, name)` at a third of the cost, without that module's slow import."""
+    import hashlib
+
     digits = hashlib.sha1(_URL_NAMESPACE + name.encode(), usedforsecurity=False).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-5{digits[13:16]}-{_VARIANTS[digits[16]]}{digits[17:20]}-{digits[20:32]}"
