@@ -84,5 +84,5 @@ def scenarios_of(passage: Passage, prefix: str) -> Iterator[TrackedScenario]:
     for scenario in map(Scenario._make, passage.node.scenarios):
         seen[scenario.name] += 1
         if seen[scenario.name] > 1:
-            scenario = scenario._replace(name=f"{scenario.name} #{seen[scenario.name]}")
+            scenario = scenario._replace(name=f"{scenario.name} ({seen[scenario.name]})")
         yield TrackedScenario(passage, scenario, prefix)
