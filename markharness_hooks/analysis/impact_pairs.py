@@ -44,12 +44,15 @@ def requirement_entries(assessment: Assessment, brief: bool, with_aids: bool) ->
         pairs[pair.requirement.address].append(entry)
 
     refined_by = {each.requirement.address: each.refined_by for each in assessment.structure.refinements}
+    followed_by_tests = {address for address, _ in alignment.renumbered_links}
     entries = []
     for requirement in requirements:
         change = alignment.requirement_change(requirement)
         cases = sorted(pairs[requirement.address], key=lambda case: "leftovers" not in case)
         feature_ids = [feature.id for feature in features.get(requirement.address, ())]
         entries.append(_requirement(project, requirement, change, feature_ids, cases))
+        if requirement.address in followed_by_tests:
+            entries[-1]["tests_followed_text"] = True
         if requirement.address in refined_by:
             entries[-1]["refined_by"] = refined_by[requirement.address]
         if requirement.identity is None:

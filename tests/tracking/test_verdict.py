@@ -233,6 +233,8 @@ def test_the_advice_after_a_renumbering_lifts_the_refusal(tracked):
         "`REQ-2` is new or changed, and has no test case",
         "`REQ-4` is new or changed, and has no test case",
     ]
+    assert "2 requirements without a test case" in tracked.run("impact", "--format", "markdown").out
+    assert tracked.run("impact", "--format", "html").out.count("its tests followed the text") == 1
 
 
 def test_a_test_that_follows_a_renumbering_does_not_excuse_one_that_stays(tracked):

@@ -95,6 +95,9 @@ class ImpactRequirement(RequirementName):
     known_as: NotRequired[Annotated[str, "What its document calls it, if that is not its id."]]
     refined_by: NotRequired[Annotated[list[str], "If it changed, the keys of those that refine it, at any depth."]]
     text_from: NotRequired[Annotated[str, "After a renumbering, the key that its new text stood under before."]]
+    tests_followed_text: NotRequired[
+        Annotated[bool, "Present if unchanged tests followed its text to this key. They are not among its `cases`."]
+    ]
     text: NotRequired[Annotated[ShownText, "With an open pair, the part of its wording that did not change."]]
     ignorable_fields: NotRequired[
         Annotated[list[str], "Present if only fields such as `STATUS` changed, which `ignore_fields` can leave out."]

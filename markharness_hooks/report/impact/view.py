@@ -79,7 +79,7 @@ def impact_view(reports: Sequence[ImpactReport], links: Links) -> ImpactView:
     """`reports` has one report for each project."""
     requirements = [each for report in reports for each in requirements_of(report)]
     requirements.sort(key=lambda each: _first_rank(each["open"]))
-    to_do = [each for each in requirements if each["open"] or (each["change"] and not each["cases"])]
+    to_do = [each for each in requirements if each["open"] or _is_untested(each)]
     open_pairs = [case for each in to_do for case in each["open"]]
     pressing_pins = [pin for pin in pins_in(reports) if is_pressing(pin)]
     notes: list[str] = []
@@ -136,6 +136,10 @@ def requirements_of(report: ImpactReport) -> list[RequirementView]:
             )
         views.append(view)
     return views
+
+
+def _is_untested(requirement: ImpactRequirement) -> bool:
+    return bool(requirement["change"]) and not requirement["cases"] and "tests_followed_text" not in requirement
 
 
 def _group(requirement: ImpactRequirement, case: ImpactPair, case_change: ChangeKind | None) -> Group:
