@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -53,7 +53,7 @@ def compared_wording(
     blobs = _changed_whole_file(requirement, change)
     if blobs:
         return _passages(project.library.sources, *blobs)
-    fields = _compared_fields(requirement, change)
+    fields = list(_compared_fields(requirement, change))
     if source and source.oid and source.whole_file_reason:
         text = _file_text(project.library.sources, source.oid)
         name, text = (_BINARY, f"blob {source.oid}") if text is None else (_WHOLE_FILE, text.strip("\n"))
@@ -149,7 +149,8 @@ def _step(
     return step
 
 
-def _compared_fields(requirement: Requirement, change: Side[Requirement] | None) -> list[ComparedField]:
+@lru_cache(1)  # A report asks three times in a row.
+def _compared_fields(requirement: Requirement, change: Side[Requirement] | None) -> Sequence[ComparedField]:
     before = after = requirement.wording
     if change and change.before:
         before = change.before.wording

@@ -26,7 +26,7 @@ class Entity(NamedTuple):
 class YamlCase(Case):
     """A scenario, with the behavior and the feature that it lies in."""
 
-    __slots__ = ("address", "behavior", "feature", "id", "identity", "path", "scenario")
+    __slots__ = ("_digest", "address", "behavior", "feature", "id", "identity", "path", "scenario")
     is_tracked = False
 
     def __init__(self, feature: Entity, behavior: Entity, scenario: Entity) -> None:
@@ -36,6 +36,7 @@ class YamlCase(Case):
         self.id = case_id(feature.id, behavior.id, scenario.id)
         self.path = self.address = scenario.path
         self.identity = scenario.uid
+        self._digest: str | None = None
 
     @property
     def uid(self) -> str | None:
@@ -80,7 +81,9 @@ class YamlCase(Case):
 
     @property
     def digest(self) -> str:
-        return case_revision(self.phases)
+        if self._digest is None:
+            self._digest = case_revision(self.phases)
+        return self._digest
 
 
 def case_id(feature_id: str, behavior_id: str, scenario_id: str) -> str:
