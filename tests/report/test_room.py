@@ -20,3 +20,15 @@ def test_what_is_fitted_stays_within_the_limit_and_is_whole_if_it_can_be(sizes, 
     else:
         assert len(text) <= most_bytes
         assert len(text) > most_bytes * 0.9 - 302
+
+
+def test_rendering_stops_once_no_list_can_grow():
+    room = Room()
+    texts = []
+
+    def render():
+        texts.append("".join(room.fit(["x" * 100] * 3000, "pair")))
+        return texts[-1]
+
+    assert fitted(render, room, 100_000) == texts[-1]
+    assert len(set(texts)) == len(texts)

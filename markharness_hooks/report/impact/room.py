@@ -44,6 +44,7 @@ class Room:
     def start_over(self, length: int | None) -> None:
         self._length = length
         self.left_out: Counter[str] = Counter()
+        self.could_show_more = False  # With a greater length.
         self._excerpts: dict[Hashable, Excerpt] = {}
         self._whole_sides: set[tuple[str, str, str]] = set()
         self._trailers_of_shown_pairs: set[str | None] = set()
@@ -55,6 +56,8 @@ class Room:
             length = length // _FOLDED_LIST_SHARE if folded else min(length, _MOST_ENTRIES)
         kept = items[:length]
         self.left_out[noun] += len(items) - len(kept)
+        if len(kept) < min(len(items), _MOST_ENTRIES):
+            self.could_show_more = True
         return kept
 
     def fit_trailers(self, trailers: Sequence[str]) -> Sequence[str]:
@@ -151,7 +154,7 @@ def fitted(render: Callable[[], str], room: Room, most_bytes: int) -> str | None
             too_long = length
         else:
             best, fitting_length, fitting_size = text, length, size
-            if size > most_bytes * _FULL_ENOUGH or length == _MOST_LENGTH or not room.left_out.total():
+            if size > most_bytes * _FULL_ENOUGH or not room.could_show_more:
                 return best
         if too_long is None:
             length = min(max(int(estimate), length + length // 32), _MOST_LENGTH)
