@@ -15,13 +15,14 @@ _Parsed = tuple[dict[str, Any], list[Problem]]
 
 _EXCLUDE = "leave it out of `track` in `.markharness/hooks.yml` with a glob that starts with `!`"
 _TOO_LARGE = f"it is larger than {limits.SOURCE_BYTES // limits.MIB} MiB"
+_BYTES_FOR_ONE_STRAY_NUL = 32
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
 def read_requirements(document_format: str | None, key_pattern: str | None, data: bytes | None) -> _Parsed:
     if data is None:
         return {}, [_unreadable_document(1, _TOO_LARGE)]
-    if b"\0" in data and not data.startswith(_BYTE_ORDER_MARKS):
+    if _is_binary(data, document_format):
         return {}, []
     if document_format is None:
         return {}, [_no_requirement(f"only Markdown and `.sdoc` files are read; {_EXCLUDE}")]
@@ -64,6 +65,14 @@ def read_test_cases(path: str, key_pattern: str | None, data: bytes | None) -> _
         digest = hashlib.sha256(data).hexdigest()
         tests = [FoundTest((), 1, data.count(b"\n") + 1, mentions, digest, f"it {error.reason}", is_unparsed=True)]
     return {"tests": [test._asdict() | {"mentions": list(map(tuple, test.mentions))} for test in tests]}, []
+
+
+def _is_binary(data: bytes, document_format: str | None) -> bool:
+    """A stray NUL must not make the requirements of a document vanish."""
+    if data.startswith(_BYTE_ORDER_MARKS):
+        return False
+    tolerated = len(data) // _BYTES_FOR_ONE_STRAY_NUL if document_format else 0
+    return data.count(b"\0") > tolerated
 
 
 def _joined(first: Node, second: Node) -> Node:

@@ -43,6 +43,13 @@ def test_binary_files_and_symlinks_are_passed_over(tracked):
     assert rules(tracked, "check") == ["warning[untested-requirement]"]
 
 
+def test_a_stray_nul_does_not_make_a_document_binary(tracked):
+    tracked.edit(DOCUMENT, "by email", "by post\0")
+    tracked.commit()
+
+    assert rules(tracked, "validate") == ["error[unreadable-document]"]
+
+
 def test_a_byte_order_mark_and_crlf_are_no_change(tracked):
     for path in (DOCUMENT, TESTS):
         tracked.write(path, "\ufeff" + tracked.read(path).replace("\n", "\r\n"))
