@@ -69,11 +69,12 @@ def _revision(requirement: YamlRequirement) -> str:
 def _pinned_blobs(project: Snapshot, requirements: list[YamlRequirement]) -> dict[str, str]:
     """By the path of each record whose pin is not current and can be looked up."""
     pinned = project.library.sources.pinned
-    stale = [each for each in requirements if each.source_text.oid not in (None, _revision(each))]
-    pinned.prepare(map(_revision, stale))
+    revisions = {each: _revision(each) for each in requirements}
+    stale = {each: revision for each, revision in revisions.items() if each.source_text.oid not in (None, revision)}
+    pinned.prepare(stale.values())
     blobs = {}
-    for requirement in stale:
-        blob = pinned.blob_of(_revision(requirement), str(requirement.source_text.path), project.root, project.files)
+    for requirement, revision in stale.items():
+        blob = pinned.blob_of(revision, str(requirement.source_text.path), project.root, project.files)
         if blob:
             blobs[requirement.path] = blob
     return blobs

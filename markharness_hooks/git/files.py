@@ -26,6 +26,7 @@ class Files:
         self.tip = tip  # The commit whose history leads to these files, or passes through them.
         self.is_commit = uncommitted is None
         self._uncommitted = uncommitted or {}
+        self._entries: Changes = {}  # Thousands of records ask for the same few source files.
 
     @classmethod
     def at(cls, repository: Repository, commit: str | None) -> "Files":
@@ -78,9 +79,12 @@ class Files:
         return self.uncommitted_entries([path for path in self._uncommitted if path.startswith(f"{folder}/")])
 
     def entry(self, path: str) -> TreeEntry | None:
-        if path in self._uncommitted:
-            return self.uncommitted_entries([path])[path]
-        return self.trees.entry(self.tree, path)
+        if path not in self._entries:
+            if path in self._uncommitted:
+                self._entries[path] = self.uncommitted_entries([path])[path]
+            else:
+                self._entries[path] = self.trees.entry(self.tree, path)
+        return self._entries[path]
 
     def children(self, folder: str) -> set[str]:
         """The paths of what lies directly in a folder. May hold some that are deleted but not yet committed."""

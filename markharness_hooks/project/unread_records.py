@@ -20,7 +20,7 @@ _KNOWN_NAMES = (
     *("axes", "bindings", "releases", "identity-events"),
     *("schema", "generated", "case-definitions", "changes", "executions"),
 )
-_TOP_LEVEL_KEY = re.compile(rb"^(?:\xef\xbb\xbf)?([a-z_]+):", re.MULTILINE)
+_TOP_LEVEL_KEY = rb"(?m)^(?:\xef\xbb\xbf)?([a-z_]+):"
 # For each kind of record: the keys that give it away, and where it is read.
 _KINDS = {
     "scenario": ({b"id", b"phases"}, "knowledge/features/FEATURE/BEHAVIOR/SCENARIO/scenario.yml"),
@@ -64,7 +64,7 @@ def _kinds_of(project: Snapshot, paths: list[str]) -> dict[str, str]:
     contents = project.files.repository.objects.read_each(list(blobs.values()), limits.YAML_BYTES)
     kinds = {}
     for path, data in zip(blobs, contents, strict=True):
-        keys = set(_TOP_LEVEL_KEY.findall(data or b""))
+        keys = set(re.findall(_TOP_LEVEL_KEY, data or b""))
         kind = _kind_by_keys(keys)
         if kind is None and b"id" in keys:
             kind = knowledge_kind(path)

@@ -13,7 +13,7 @@ from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
 # `commit -v` puts a diff below this line, after whichever comment prefix is set.
-_SCISSORS = re.compile(rb"^[^\n]{1,20} -{24} >8 -{24}\r?$", re.MULTILINE)
+_SCISSORS = rb"(?m)^[^\n]{1,20} -{24} >8 -{24}\r?$"
 
 
 class MessageFile:
@@ -31,7 +31,7 @@ class MessageFile:
             ) from error
         # Where no editor ran, which Git tells hooks this way, it has added no diff and keeps the whole message.
         is_kept_whole = os.environ.get("GIT_EDITOR") == ":" and b"\ndiff --git " not in data
-        scissors = _SCISSORS.search(data) if b" >8 " in data and not is_kept_whole else None
+        scissors = re.search(_SCISSORS, data) if b" >8 " in data and not is_kept_whole else None
         self._message = data[: scissors.start()] if scissors else data
         self.is_too_long = len(self._message) > limits.MESSAGE_BYTES
         self.text = "" if self.is_too_long else _decoded(self._message, repository)

@@ -234,6 +234,15 @@ POSIX_ONLY = (
 )
 
 
+def test_validating_one_edited_case_loads_no_digests_and_no_documents(shop):
+    shop.run("validate")
+    change_case(shop), shop.git("add", "--all")
+    result = shop.run("validate", "--staged", env={"PYTHONVERBOSE": "1"})
+    modules = re.findall(r"(?m)^import '([\w.]+)'", result.err)
+    assert (result.code, "yaml" in modules) == (0, True)
+    assert {"hashlib", "json", "markharness_hooks.project.outlines"}.isdisjoint(modules)
+
+
 @pytest.mark.parametrize("hook", [["validate"], ["pins"], ["trailers", ".git/message"], ["alignment"], ["check"]])
 def test_a_hook_imports_nothing_heavy_and_nothing_posix_only(shop, hook):
     shop.write("CONFIG", "seal: auto\n")

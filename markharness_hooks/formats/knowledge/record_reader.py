@@ -14,7 +14,7 @@ from markharness_hooks.model.problems import Problem, ProblemKind, Unreadable
 _FEATURE_KINDS = ("feature", "behavior", "scenario")
 # A problem in any other field of those cannot change a verdict.
 _DECISIVE_FIELDS = frozenset(("id", "uid", "requirement_uids", "procedures", "phases"))
-_NAMING_LINE = re.compile(rb"^(id|uid|source): *[\"']?([\w-]{1,200})", re.MULTILINE)
+_NAMING_LINE = rb"(?m)^(id|uid|source): *[\"']?([\w-]{1,200})"
 _BOM = Problem(
     ProblemKind.UPSTREAM_INCOMPATIBLE, "the Rust tool refuses a byte order mark", "save as UTF-8 without a BOM"
 )
@@ -36,7 +36,7 @@ def read_record(kind: str, data: bytes | None) -> tuple[dict[str, Any], list[Pro
         value = read_yaml(data)
     except Unreadable as error:
         # Knowing whose file this is spares each file that links to it a finding of its own.
-        names = _NAMING_LINE.findall(data.replace(b"\0", b""))
+        names = re.findall(_NAMING_LINE, data.replace(b"\0", b""))
         return {key.decode(): name.decode() for key, name in names}, [error.problem]
     record = RECORDS[kind]
     problems = list(record.problems(value))
