@@ -242,3 +242,7 @@ def test_the_fuzzers_checks_hold_for_random_documents():
     chance = random.Random(1)
     for _ in range(200):
         harness["check_input"](bytes(chance.randrange(128) for _ in range(chance.randrange(1, 30))))
+
+
+def test_a_backslash_that_ends_a_code_span_is_content():
+    assert statement("- REQ-1: Save &amp; go to `C:\\`\n") == "Save & go to C:\\"

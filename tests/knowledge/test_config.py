@@ -54,7 +54,11 @@ def test_a_misnamed_file_is_not_passed_over(quick):
 def test_a_rules_severity_can_be_set_in_any_style(quick, text):
     quick.write("CONFIG", text)
     change_case(quick), quick.commit()
-    assert rules(quick, "alignment") == ["warning[unconfirmed-pair]", "note[config-changed]"]
+    assert rules(quick, "alignment") == [
+        "warning[unconfirmed-pair]",
+        "note[config-changed]",
+        "warning[weakened-settings]",
+    ]
 
 
 @pytest.mark.parametrize("text", ["", "# Nothing yet\n", "---\n", "{}"])
@@ -68,7 +72,7 @@ def test_a_range_is_judged_by_the_file_at_head(quick):
     quick.write("CONFIG", "rules: {unconfirmed-pair: off, config-changed: error}\n")
     assert rules(quick, "alignment") == ["error[unconfirmed-pair]"]
     quick.commit()
-    assert rules(quick, "alignment") == ["error[config-changed]"]
+    assert rules(quick, "alignment") == ["error[config-changed]", "warning[weakened-settings]"]
 
 
 def test_the_suggested_trailer_can_be_the_rust_tools(quick):

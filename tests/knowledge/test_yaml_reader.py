@@ -42,7 +42,7 @@ def test_the_bulk_reader_agrees_with_strictyaml(document, style, flow, **options
     # Python's text mode, through which strictyaml is given its input, turns CRLF into LF.
     strict = strictyaml.dirty_load(text.replace("\r\n", "\n"), allow_flow_style=True).data
     assert read_yaml(text.encode()) == strict
-    if style != ">":  # PyYAML itself changes a text that starts with a space when it folds it.
+    if options["width"] == 1000:  # PyYAML itself changes some texts when it wraps them.
         assert strict == document
 
 

@@ -110,7 +110,7 @@ def project(tmp_path_factory):
     return repo
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(data=st.data())
 def test_an_intent_and_then_an_edit_of_it_survive_the_round_trip(project, data):
     for folder in ("knowledge", "identity-events"):

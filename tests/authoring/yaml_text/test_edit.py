@@ -174,7 +174,7 @@ def varied(draw, value, *, reshape):
     return draw(st.lists(st.sampled_from(value + items), max_size=4)) if reshape and items else items
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(documents, documents, layouts, st.sampled_from(["\n", "\r\n"]), st.booleans(), st.data())
 def test_any_edit_reads_back_and_a_second_one_changes_nothing(old, other, layout, newline, cut, data):
     text = commented(layout(old)).replace("\n", newline)

@@ -77,7 +77,9 @@ def marked_text(source: str, parser: MarkdownIt, references: EnvType) -> str:
 
 def marked_by_parser(source: str, parser: MarkdownIt, references: EnvType) -> str:
     tokens = parser.inline.parse(_BESIDE_EMPHASIS.sub(_spaced_if_recent, source), parser, references, [])
-    return _render(tokens).replace(_SPACER, "").removesuffix("\\")
+    marked = _render(tokens).replace(_SPACER, "")
+    # A last backslash is a line break that breaks nothing. One at the end of a code span is content.
+    return marked.removesuffix("\\") if source.endswith("\\") else marked
 
 
 def plain_text(marked: str) -> str:
@@ -99,8 +101,6 @@ def plain_name(marked: str) -> str:
 def _marked_without_parser(source: str, has_references: bool) -> str | None:
     """What the parser would give, for the simple text that most blocks are. It is ten times faster."""
     if (has_references and "]" in source) or _SPACE_AT_LINE_BREAK.search(source):
-        return None
-    if source.endswith("\\`") and "](" in source:  # The parser drops a last backslash, even from code.
         return None
     parts = []
     position = 0
