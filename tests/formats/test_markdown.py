@@ -245,4 +245,4 @@ def test_the_fuzzers_checks_hold_for_random_documents():
 
 
 def test_a_backslash_that_ends_a_code_span_is_content():
-    assert statement("- REQ-1: Save &amp; go to `C:\\`\n") == "Save & go to C:\\"
+    assert statement("Save &amp; go to `C:\\`\n") == "Save & go to C:\\"
