@@ -1,6 +1,7 @@
 """Starting `git`, and wording its failures."""
 
 import subprocess
+from contextlib import suppress
 
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import collapsed, shortened
@@ -9,18 +10,38 @@ FETCH_HELP = (
     "if this is a partial clone, make its remote reachable and run the command again; "
     "otherwise look for damage with `git fsck`"
 )
+_LARGE_PIPE_BYTES = 1024 * 1024
 
 
 def start_git(
-    arguments: list[str], directory: str, environment: dict[str, str], stderr: int = subprocess.PIPE
+    arguments: list[str],
+    directory: str,
+    environment: dict[str, str],
+    stderr: int = subprocess.PIPE,
+    pipe_bytes: int = -1,
 ) -> subprocess.Popen[bytes]:
     pipe = subprocess.PIPE
     try:
         return subprocess.Popen(
-            ["git", *arguments], cwd=directory, env=environment, stdin=pipe, stdout=pipe, stderr=stderr
+            ["git", *arguments],
+            cwd=directory,
+            env=environment,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=stderr,
+            pipesize=pipe_bytes,
         )
     except OSError as error:
         raise CannotCheck(f"cannot start `git`: {error.strerror}", "install Git and put it on PATH") from error
+
+
+def start_git_in_background(
+    arguments: list[str], directory: str, environment: dict[str, str]
+) -> subprocess.Popen[bytes]:
+    """Git would stop as soon as the usual small pipe is full. The system may refuse a larger one."""
+    with suppress(CannotCheck):
+        return start_git(arguments, directory, environment, pipe_bytes=_LARGE_PIPE_BYTES)
+    return start_git(arguments, directory, environment)
 
 
 def run_git(

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from markharness_hooks.git.objects import ObjectReader
-from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git
+from markharness_hooks.git.program import failure, finished, output_of, run_git, start_git_in_background
 from markharness_hooks.git.quick_diffs import DIFF_STAGED, Entries, git_environment, parse_diff
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import collapsed, quoted, shell_quoted
@@ -119,7 +119,10 @@ class Repository:
     ) -> list[subprocess.CompletedProcess[bytes]]:
         """For slow commands that can share the wait. The one with the most output should come first."""
         with ExitStack() as running:
-            processes = [running.enter_context(start_git(list(each), self.top, self.environment)) for each in commands]
+            processes = [
+                running.enter_context(start_git_in_background(list(each), self.top, self.environment))
+                for each in commands
+            ]
             meanwhile()
             return [finished(process) for process in processes]
 

@@ -3,32 +3,25 @@
 import json
 import re
 
+import msgspec
+
 from markharness_hooks.model.findings import Finding
 from markharness_hooks.model.payloads.findings import FindingEntry, FindingsReport, VerdictFields
 from markharness_hooks.model.verdict import Verdict
 
 # JSON allows these raw, but a terminal would act on them, and UTF-8 cannot hold a lone surrogate.
-_STILL_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_INDENTED_NATIVELY_FROM = 200_000
+_STILL_TO_ESCAPE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def render_json(value: object, *, indent: int | None = 2) -> str:
-    text = _dumped(value, None)
-    may_hold_half_a_surrogate_pair = "\\ud" in text  # msgspec refuses those.
-    if indent and len(text) > _INDENTED_NATIVELY_FROM and not may_hold_half_a_surrogate_pair:
+    try:
         # `json` indents in pure Python, which takes longer than making a large report.
-        import msgspec
-
-        text = msgspec.json.format(text, indent=indent)
-    elif indent:
-        text = _dumped(value, indent)
-    return text + "\n"
-
-
-def _dumped(value: object, indent: int | None) -> str:
-    text = json.dumps(value, indent=indent, ensure_ascii=False, check_circular=False)
+        text = msgspec.json.format(msgspec.json.encode(value), indent=indent or 0).decode()
+    except (TypeError, UnicodeEncodeError):  # msgspec refuses a subclass of `str`, and a lone surrogate.
+        text = json.dumps(value, indent=indent, ensure_ascii=False)
     if not text.isascii() or "\x7f" in text:
-        text = _STILL_TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+        text = re.sub(_STILL_TO_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", text)
+    text += "\n"
     return text
 
 

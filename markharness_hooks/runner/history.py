@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -16,16 +16,16 @@ from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.walk import project_in, settings_key, summaries_of
 from markharness_hooks.store.cache import Cache
 
-_MESSAGES_IN_A_BLOCK = 100
+# A block of messages ends at each commit whose id sorts before this, which is one in 64.
+_ENDS_A_BLOCK = "04"
 _OUTCOME_TYPES = {"Review": Review, "Rejection": Rejection}
 
 
 def messages_of(commits: Sequence[Commit], cache: Cache) -> dict[str, Message]:
-    """What each message says. They are cached in full blocks, which stay the same as a branch grows."""
+    """What each message says. They are cached in blocks, which stay the same when either end of the range moves."""
     messages = {}
-    for start in range(0, len(commits), _MESSAGES_IN_A_BLOCK):
-        block = commits[start : start + _MESSAGES_IN_A_BLOCK]
-        if len(block) < _MESSAGES_IN_A_BLOCK:
+    for block in _blocks(commits):
+        if block[0] is commits[0] or block[-1] is commits[-1]:
             messages.update({commit.id: read_message(commit.message) for commit in block})
             continue
         ids = hashlib.sha256(" ".join(commit.id for commit in block).encode()).hexdigest()
@@ -33,6 +33,15 @@ def messages_of(commits: Sequence[Commit], cache: Cache) -> dict[str, Message]:
         for commit, (trailers, uncounted) in zip(block, stored, strict=True):
             messages[commit.id] = Message(list(map(Trailer._make, trailers)), list(map(Uncounted._make, uncounted)))
     return messages
+
+
+def _blocks(commits: Sequence[Commit]) -> Iterator[list[Commit]]:
+    block = []
+    for commit in commits:
+        block.append(commit)
+        if commit.id < _ENDS_A_BLOCK or commit is commits[-1]:
+            yield block
+            block = []
 
 
 def _read_block(commits: Sequence[Commit]) -> list[tuple[list[Any], list[Any]]]:
