@@ -47,7 +47,7 @@ def generate(copy: WorkingCopy) -> int:
                 "axis": case.axes,
             }
         )
-    copy.writes.write(in_project(project.root, _INDEX), render_json({"testcases": index}).encode())
+    copy.writes.write(in_project(project.root, _INDEX), render_json({"testcases": index}))
     return len(cases)
 
 
@@ -73,7 +73,7 @@ def _as_yaml(fields: dict[str, Any]) -> str:
 
     The one difference is that the port leaves emoji unescaped. They pass through as unused private-use characters.
     """
-    everything = render_json(fields, indent=None)
+    everything = render_json(fields, indent=None).decode()
     unused = (chr(code) for code in _PRIVATE_USE if chr(code) not in everything)
     stand_ins = dict(zip(set(_BEYOND_BMP.findall(everything)), unused, strict=False))
     node = _node(fields, str.maketrans(stand_ins))

@@ -26,11 +26,13 @@ def print_text(text: str) -> None:
         sys.stdout.write(_inert_in_logs(text))
 
 
-def print_document(text: str) -> None:
+def print_document(document: str | bytes) -> None:
     """For files and programs: UTF-8 and LF, whatever the locale."""
+    if isinstance(document, str):
+        document = document.encode("utf-8", "backslashreplace")
     with _writing_output():
         sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        sys.stdout.buffer.write(document)
 
 
 def flush_output() -> None:

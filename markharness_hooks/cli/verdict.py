@@ -22,7 +22,7 @@ def print_verdict(verdict: Verdict, arguments: Namespace) -> int:
     return verdict.exit_code
 
 
-def _for_programs(verdict: Verdict, format_name: str) -> str:
+def _for_programs(verdict: Verdict, format_name: str) -> str | bytes:
     if format_name == "github":
         from markharness_hooks.report.findings.annotations import render_annotations
 

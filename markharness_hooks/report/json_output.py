@@ -9,20 +9,20 @@ from markharness_hooks.model.findings import Finding
 from markharness_hooks.model.payloads.findings import FindingEntry, FindingsReport, VerdictFields
 from markharness_hooks.model.verdict import Verdict
 
-# JSON allows these raw, but a terminal would act on them, and UTF-8 cannot hold a lone surrogate.
-_STILL_TO_ESCAPE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+# JSON allows these raw, but a terminal would act on them.
+_STILL_TO_ESCAPE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
-def render_json(value: object, *, indent: int | None = 2) -> str:
+def render_json(value: object, *, indent: int | None = 2) -> bytes:
+    """In UTF-8."""
     try:
         # `json` indents in pure Python, which takes longer than making a large report.
-        text = msgspec.json.format(msgspec.json.encode(value), indent=indent or 0).decode()
+        data = msgspec.json.format(msgspec.json.encode(value), indent=indent or 0)
     except (TypeError, UnicodeEncodeError):  # msgspec refuses a subclass of `str`, and a lone surrogate.
-        text = json.dumps(value, indent=indent, ensure_ascii=False)
-    if not text.isascii() or "\x7f" in text:
-        text = re.sub(_STILL_TO_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", text)
-    text += "\n"
-    return text
+        data = json.dumps(value, indent=indent, ensure_ascii=False).encode(errors="backslashreplace")
+    if not data.isascii() or b"\x7f" in data:
+        data = re.sub(_STILL_TO_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
+    return data + b"\n"
 
 
 def findings_record(verdict: Verdict) -> FindingsReport:

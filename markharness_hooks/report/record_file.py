@@ -47,7 +47,7 @@ class RecordFile:
         except OSError as error:
             raise write_failure(self._path, error) from error
         with replacing(self._path) as file:
-            file.write(render_json(record).encode())
+            file.write(render_json(record))
 
     def _holds(self, record_kind: str) -> bool:
         """By its start alone, so that a record that is cut off or holds a merge conflict can be replaced."""

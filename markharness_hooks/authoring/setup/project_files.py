@@ -16,8 +16,8 @@ IGNORED = (".markharness-cache/", LOCK)
 
 def project_files() -> dict[str, bytes]:
     """By path from `.markharness/`."""
-    schemas = {f"schema/{kind}.schema.json": render_json(schema_of(kind)).encode() for kind in SCHEMA_KINDS}
-    schemas["schema/hooks.schema.json"] = render_json(config_json_schema(all_rules())).encode()
+    schemas = {f"schema/{kind}.schema.json": render_json(schema_of(kind)) for kind in SCHEMA_KINDS}
+    schemas["schema/hooks.schema.json"] = render_json(config_json_schema(all_rules()))
     return {MARKER: b"schema_version = 1\n\n[knowledge]\nschema_version = 1\n", **schemas}
 
 
