@@ -5,9 +5,9 @@ import stat
 from collections.abc import Callable, Collection
 
 from markharness_hooks.git.program import output_of
-from markharness_hooks.git.quick_diffs import DIFF_INDEX, MERGE_CONFLICT, Entries, parse_diff
+from markharness_hooks.git.quick_diffs import DIFF_INDEX, MERGE_CONFLICT, parse_diff
 from markharness_hooks.git.repository import Repository
-from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, TreeEntry, Trees
+from markharness_hooks.git.trees import SUBMODULE, SYMLINK, Changes, TreeEntry, Trees, as_changes
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.text import quoted
 
@@ -36,7 +36,7 @@ class Files:
     @classmethod
     def staged(cls, repository: Repository) -> "Files":
         head = cls.at(repository, repository.head)
-        changes = _as_changes(repository.staged_entries())
+        changes = as_changes(repository.staged_entries())
         return cls(repository, head.trees, head.tree, changes, tip=head.tip)
 
     @classmethod
@@ -49,7 +49,7 @@ class Files:
         list_changed = (*DIFF_INDEX, head.tree, "--")
         answers = repository.attempt_together(list_changed, _LIST_UNTRACKED, meanwhile=lambda: meanwhile(head))
         tracked, untracked = map(output_of, answers)
-        changes = _as_changes(parse_diff(tracked))
+        changes = as_changes(parse_diff(tracked))
         for path, entry in changes.items():
             if entry == _UNMERGED:
                 changes[path] = _entry_on_disk(repository, path)
@@ -136,10 +136,6 @@ def hash_working_files(repository: Repository, paths: list[str], *, store: bool 
     request = os.fsencode("".join(f'"{path}"\n' for path in escaped))
     options = ["-w"] if store else []
     return repository.run("hash-object", *options, "--stdin-paths", stdin=request).decode().split()
-
-
-def _as_changes(entries: Entries) -> Changes:
-    return {path: TreeEntry(*entry) if entry else None for path, entry in entries.items()}
 
 
 def _entry_on_disk(repository: Repository, path: str) -> TreeEntry | None:

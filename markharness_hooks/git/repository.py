@@ -109,22 +109,24 @@ class Repository:
 
     def run(self, *arguments: str, stdin: bytes = b"", needs_index: bool = True) -> bytes:
         """Some commands load the whole index for nothing, which in a large repository takes longer than their work."""
-        environment = self.environment
-        if not needs_index:
-            environment = environment | {"GIT_INDEX_FILE": os.path.join(self.git_dir, "no such index")}
-        return output_of(run_git(list(arguments), self.top, environment, stdin))
+        return output_of(run_git(list(arguments), self.top, self._environment_for(needs_index), stdin))
 
     def attempt_together(
-        self, *commands: Sequence[str], meanwhile: Callable[[], object] = lambda: None
+        self, *commands: Sequence[str], meanwhile: Callable[[], object] = lambda: None, needs_index: bool = True
     ) -> list[subprocess.CompletedProcess[bytes]]:
         """For slow commands that can share the wait. The one with the most output should come first."""
+        environment = self._environment_for(needs_index)
         with ExitStack() as running:
             processes = [
-                running.enter_context(start_git_in_background(list(each), self.top, self.environment))
-                for each in commands
+                running.enter_context(start_git_in_background(list(each), self.top, environment)) for each in commands
             ]
             meanwhile()
             return [finished(process) for process in processes]
+
+    def _environment_for(self, needs_index: bool) -> dict[str, str]:
+        if needs_index:
+            return self.environment
+        return self.environment | {"GIT_INDEX_FILE": os.path.join(self.git_dir, "no such index")}
 
     def staged_entries(self) -> Entries:
         """How the index differs from HEAD."""

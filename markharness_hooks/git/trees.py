@@ -1,12 +1,12 @@
 """Entries of committed trees, and the differences between trees."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
 from markharness_hooks.git.program import FETCH_HELP
-from markharness_hooks.git.quick_diffs import DIFF_TREES
+from markharness_hooks.git.quick_diffs import DIFF_TREES, Entries, parse_diff
 from markharness_hooks.git.repository import Repository
 from markharness_hooks.model.errors import CannotCheck
 
@@ -34,6 +34,7 @@ class Trees:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._children: dict[str, dict[str, TreeEntry]] = {repository.empty_tree: {}}
+        self._diffed_ahead: dict[tuple[str, str], Changes] = {}
 
     def of_commit(self, commit: str | None) -> str:
         if commit is None:
@@ -70,10 +71,17 @@ class Trees:
             listing[path] = TreeEntry(intern(mode), oid)
         return listing
 
+    def diff_ahead(self, before: str, after: str, meanwhile: Callable[[], object]) -> None:
+        """Git makes a diff that `diff_each` will be asked for. A failure shows then."""
+        command = (*DIFF_TREES, before, after, "--")
+        [answer] = self._repository.attempt_together(command, meanwhile=meanwhile, needs_index=False)
+        if answer.returncode == 0 and not answer.stderr:
+            self._diffed_ahead[before, after] = as_changes(parse_diff(answer.stdout))
+
     def diff_each(self, steps: Sequence[tuple[str, str]]) -> list[Changes]:
         """What changes from the first tree of each step to the second."""
-        distinct = [(before, after) for before, after in dict.fromkeys(steps) if before != after]
-        found: dict[tuple[str, str], Changes] = {}
+        found = dict(self._diffed_ahead)
+        distinct = [(old, new) for old, new in dict.fromkeys(steps) if old != new and (old, new) not in found]
         if len(distinct) >= _TWO_PROCESSES_FROM:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -82,7 +90,7 @@ class Trees:
                 for half in pool.map(self._diff, (distinct[:middle], distinct[middle:])):
                     found.update(half)
         elif distinct:
-            found = self._diff(distinct)
+            found.update(self._diff(distinct))
         for before, after in distinct:
             if (before, after) not in found:  # diff-tree passes over a tree that it cannot read.
                 raise CannotCheck(f"cannot obtain the Git trees {before} and {after}", FETCH_HELP)
@@ -92,6 +100,10 @@ class Trees:
         request = "".join(f"{before} {after}\n" for before, after in steps).encode()
         output = self._repository.run(*DIFF_TREES, "--stdin", stdin=request, needs_index=False)
         return dict(_parse_diffs(os.fsdecode(output)))
+
+
+def as_changes(entries: Entries) -> Changes:
+    return {path: TreeEntry(*entry) if entry else None for path, entry in entries.items()}
 
 
 def changed_entry(raw_diff_header: str) -> TreeEntry | None:

@@ -43,20 +43,13 @@ class Branch:
         if uncommitted:
             self.range.commits.append(Commit(WORKTREE, projects[0].files.tree, (head,) if head else (), "", ""))
         self._facts: dict[str, dict[str, CommitFacts]] = {}
+        self._ledgers: dict[str, Ledger] = {}
         self._assessments: dict[str, Assessment] = {}
 
     def ledger(self, project: Snapshot) -> Ledger:
-        has_trailers = any(message.trailers for message in self._messages.values())
-        if has_trailers:
-            walked = project.all_projects
-        else:
-            # With no review to follow, tracked files matter only at the two ends of the range.
-            walked = [project.without_tracking()]
-        for each in walked:
-            if each.root not in self._facts:
-                self._facts[each.root] = facts_of(each, self.range.commits, self._messages)
-        required = project.config.seal == "required"
-        return ledger_of(project.root, self.range.commits, self._messages, self._facts, required)
+        if project.root not in self._ledgers:
+            self._ledgers[project.root] = self._read_ledger(project)
+        return self._ledgers[project.root]
 
     def assessment(self, project: Snapshot) -> Assessment:
         """Raises `BrokenKnowledge` if a problem at head could change the verdict."""
@@ -81,6 +74,7 @@ class Branch:
         other = copy.copy(self)
         other.projects = [project.judged_by(config)]
         other._facts = {}
+        other._ledgers = {}
         other._assessments = {}
         return other
 
@@ -93,7 +87,22 @@ class Branch:
     def _messages(self) -> dict[str, Message]:
         return messages_of(self.range.commits, self.workspace.cache)
 
+    def _read_ledger(self, project: Snapshot) -> Ledger:
+        has_trailers = any(message.trailers for message in self._messages.values())
+        if has_trailers:
+            walked = project.all_projects
+        else:
+            # With no review to follow, tracked files matter only at the two ends of the range.
+            walked = [project.without_tracking()]
+        for each in walked:
+            if each.root not in self._facts:
+                self._facts[each.root] = facts_of(each, self.range.commits, self._messages)
+        required = project.config.seal == "required"
+        return ledger_of(project.root, self.range.commits, self._messages, self._facts, required)
+
     def _assess(self, project: Snapshot) -> Assessment:
+        first_merge_base, *_ = self.merge_bases.values()
+        project.files.trees.diff_ahead(project.files.tree, first_merge_base.tree, lambda: self.ledger(project))
         comparisons = [compared_with_merge_base(project, files) for files in self.merge_bases.values()]
         require_sound(project, changed_paths={path for comparison in comparisons for path in comparison.paths})
         ledger = self.ledger(project)

@@ -6,9 +6,9 @@ from itertools import chain
 from typing import Any, Generic
 
 from markharness_hooks.git.files import Files
-from markharness_hooks.git.trees import Changes
+from markharness_hooks.git.trees import Changes, as_changes
 from markharness_hooks.model.errors import CannotCheck
-from markharness_hooks.store.cache import Cache
+from markharness_hooks.store.cache import Cache, encoded
 from markharness_hooks.store.index import Index
 from markharness_hooks.store.layout import Layout, U
 from markharness_hooks.store.parsed_files import ParsedFiles, Wanted
@@ -54,7 +54,7 @@ class Section(Generic[U]):
     def open(cls, layout: Layout[U], files: Files, cache: Cache, store: ParsedFiles) -> "Section[U]":
         index = Index(layout, files, cache)
         tree = files.trees.folder(files.tree, layout.folder)
-        committed = _changes_since(index, tree, files)
+        committed = _changes_since(index, tree, files, cache)
         if committed is None:
             index.rebuild(tree)
         uncommitted = files.uncommitted_entries([path for path in files.uncommitted_paths if layout.unit_name(path)])
@@ -158,20 +158,26 @@ class Section(Generic[U]):
         return units
 
 
-def _changes_since(index: Index[U], tree: str, files: Files) -> Changes | None:
+def _changes_since(index: Index[U], tree: str, files: Files, cache: Cache) -> Changes | None:
     """What leads from the stored index to `tree`, or None if a new index is the better way."""
     if index.tree == tree:
         return {}
     if files.repository.empty_tree in (index.tree, tree):
         return None
+    key = f"changes since index {index.layout.cache_name}"  # The hooks of one commit all ask for the same.
+    trees, stored = cache.get(key) or (None, {})
+    if trees == (index.tree, tree):
+        return as_changes(stored)
     try:
         [in_folder] = files.trees.diff_each([(index.tree, tree)])
     except CannotCheck:
         return None  # Git has pruned the indexed tree.
     changes = {index.layout.prefix + path: entry for path, entry in in_folder.items()}
-    differing = set(map(index.layout.unit_name, changes)) - {None}
+    changes = {path: entry for path, entry in changes.items() if index.layout.unit_name(path)}
+    differing = set(map(index.layout.unit_name, changes))
     if len(differing) > _OVERRIDES_TOLERATED + len(index.names) // _AND_ONE_IN:
         return None
+    cache.put(key, encoded(((index.tree, tree), {path: entry and tuple(entry) for path, entry in changes.items()})))
     return changes
 
 

@@ -14,10 +14,11 @@ from fixtures.repo import PROGRAM, Repo
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge import record_reader
 from markharness_hooks.git import objects, trees
+from markharness_hooks.runner import history
 from markharness_hooks.store import fingerprint, parallel, parsed_files, section
 from tests.support.histories import files_of, import_history, random_history
 from tests.support.in_process import quickened
-from tests.support.shop import R_UID, A, R, change_case, change_requirement, rules, trailer
+from tests.support.shop import R_UID, A, B, R, change_case, change_requirement, rules, trailer
 
 
 def database(repo):
@@ -99,6 +100,19 @@ def test_the_commit_msg_hook_parses_nothing_after_validate(quick):
     quick.write(".git/message", "Edit\n")
     with mock.patch.object(parsed_files, "_function", side_effect=AssertionError):
         assert "note[touched-pairs]" in quick.run("trailers", ".git/message").out
+
+
+def test_the_messages_of_a_range_are_not_read_again_when_both_its_ends_move(quick):
+    for number in range(24):
+        change_requirement(quick, number)
+        quick.commit("Edit", trailer(R, A) if number % 3 else f"Spec-Reviewed: number {number}")
+    with mock.patch.object(history, "_ENDS_A_BLOCK", "8"):
+        quick.run("impact", "--base=HEAD~23")
+        change_case(quick), quick.commit("Edit", trailer(R, B))
+        with mock.patch.object(history, "read_message", wraps=history.read_message) as read:
+            warm = quick.run("impact", "--base=HEAD~23", "--format=json")
+    assert warm == quick.run("impact", "--base=HEAD~23", "--format=json", "--no-cache")
+    assert 0 < read.call_count < 20
 
 
 def test_no_cache_writes_nothing(edited):
