@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from markharness_hooks.analysis.changes import Comparison
-from markharness_hooks.analysis.confirmations import Confirmation
 from markharness_hooks.model.cases import Case
 from markharness_hooks.model.changes import Change
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.model.rules import Severity, is_above_note, milder, severity_from
 from markharness_hooks.project.snapshot import Snapshot
+
+if TYPE_CHECKING:  # A commit with no trailer need not load what reads them.
+    from markharness_hooks.analysis.confirmations import Confirmation
 
 _Thing = TypeVar("_Thing", Requirement, Case)
 
@@ -53,8 +55,8 @@ class Pair(NamedTuple):
     state: State
     requirement_change: Side[Requirement] | None
     case_change: Side[Case] | None
-    confirmed_by: Confirmation | None
-    last_void: Confirmation | None
+    confirmed_by: "Confirmation | None"
+    last_void: "Confirmation | None"
     concern: Concern | None = None  # None once it is confirmed.
     severity: Severity | None = None  # Under the project's settings. None if it is confirmed, or its rule is off.
 
@@ -77,11 +79,12 @@ class Pair(NamedTuple):
 
 class Alignment:
     def __init__(
-        self, project: Snapshot, comparisons: Sequence[Comparison], confirmations: Iterable[Confirmation]
+        self, project: Snapshot, comparisons: Sequence[Comparison], confirmations: Iterable["Confirmation"]
     ) -> None:
         """There is one comparison for each merge base."""
         self.project = project
         self.comparisons = comparisons
+        self._severity_of = cache(project.severity_of)
         self.confirmations = list(confirmations)
         self.changed_requirements, self._requirement_sides = _changed((c, c.requirements) for c in comparisons)
         self.changed_cases, self._case_sides = _changed((c, c.cases) for c in comparisons)
@@ -159,7 +162,7 @@ class Alignment:
             concern, severity = self._only_the_case_changed(pair)
         else:
             concern = self._concern_of_changed_requirement(pair, pair.requirement_change)
-            severity = self.project.severity_of(concern)
+            severity = self._severity_of(concern)
         return pair._replace(concern=concern, severity=severity)
 
     def _concern_of_changed_requirement(self, pair: Pair, change: Side[Requirement]) -> Concern:
@@ -178,14 +181,14 @@ class Alignment:
         concern = Concern.NEW_CASE if is_new else Concern.UNCONFIRMED
         setting = self.project.config.case_only
         if setting is None and not pair.case.is_tracked:
-            return concern, self.project.severity_of(concern)
+            return concern, self._severity_of(concern)
         severity = severity_from(setting or Severity.NOTE)
         if severity is None:
             return Concern.CASE_ONLY, None
         if severity is Severity.NOTE:
-            return Concern.CASE_ONLY, self.project.severity_of(Concern.CASE_ONLY)
+            return Concern.CASE_ONLY, self._severity_of(Concern.CASE_ONLY)
         if is_new:  # To add a test is never graver than its own rule says.
-            own = self.project.severity_of(concern)
+            own = self._severity_of(concern)
             return concern, own and milder(own, severity)
         return concern, severity
 

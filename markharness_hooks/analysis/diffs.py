@@ -32,13 +32,16 @@ def words_of(text: str) -> list[str]:
 
 
 def differing_runs(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[Run]:
-    old_start = new_start = 0
-    for old, new in _matching_positions(before, after):
+    old_start = new_start = start = shared_start(before, after)
+    old_end, new_end = len(before), len(after)
+    while min(old_end, new_end) > start and before[old_end - 1] == after[new_end - 1]:
+        old_end, new_end = old_end - 1, new_end - 1
+    for old, new in _matching_positions(before[start:old_end], after[start:new_end], start):
         if old > old_start or new > new_start:
             yield Run(slice(old_start, old), slice(new_start, new))
         old_start, new_start = old + 1, new + 1
-    if old_start < len(before) or new_start < len(after):
-        yield Run(slice(old_start, len(before)), slice(new_start, len(after)))
+    if old_start < old_end or new_start < new_end:
+        yield Run(slice(old_start, old_end), slice(new_start, new_end))
 
 
 def shortened_change(before: str, after: str) -> ShortenedChange:
@@ -71,20 +74,19 @@ def _start_of(text: str) -> str:
     return f"{text[: limits.SHOWN_TEXT_CHARACTERS]}\n[the rest is left out]" if text else ""
 
 
-def _matching_positions(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
-    start = shared_start(before, after)
-    tail = shared_start(before[start:][::-1], after[start:][::-1])
-    old_end, new_end = len(before) - tail, len(after) - tail
-    yield from zip(range(start), range(start), strict=True)
+def _matching_positions(before: Sequence[Hashable], after: Sequence[Hashable], first: int) -> Iterator[tuple[int, int]]:
+    """Positions are counted from `first`."""
     # An item that only one side has matches nothing. Without those, most edits leave nothing to align.
-    numbers = {item: number for number, item in enumerate(set(before[start:old_end]) & set(after[start:new_end]))}
-    old_positions = [position for position in range(start, old_end) if before[position] in numbers]
-    new_positions = [position for position in range(start, new_end) if after[position] in numbers]
-    old_items = [numbers[before[position]] for position in old_positions]
-    new_items = [numbers[after[position]] for position in new_positions]
+    shared = set(before).intersection(after)
+    if not shared:
+        return
+    numbers = {item: number for number, item in enumerate(shared)}
+    old_positions = [position for position, item in enumerate(before, first) if item in shared]
+    new_positions = [position for position, item in enumerate(after, first) if item in shared]
+    old_items = [numbers[item] for item in before if item in shared]
+    new_items = [numbers[item] for item in after if item in shared]
     for old, new, length in _matching_blocks(old_items, new_items):
         yield from zip(old_positions[old : old + length], new_positions[new : new + length], strict=True)
-    yield from zip(range(old_end, len(before)), range(new_end, len(after)), strict=True)
 
 
 def _matching_blocks(before: list[int], after: list[int]) -> list[tuple[int, int, int]]:

@@ -109,7 +109,7 @@ class LeftoverFinder:
 
     def _lines_of(self, path: str) -> list[str]:
         files = self._project.files
-        entry = files.entry(path)
+        entry = self._project.knowledge.record_file(path) or files.entry(path)
         if entry is None:
             return []
         [data] = files.repository.objects.read_each([entry.oid], limits.SOURCE_BYTES)

@@ -93,6 +93,8 @@ def name_endings(case_id: str) -> list[str]:
 
 def targets_for(project: Snapshot, requirement: Requirement, case: Case) -> tuple[str, str]:
     """The shortest names that no other project of the repository has too."""
+    if not case.is_tracked and len(project.all_projects) == 1:
+        return requirement.id, case.id
     others = [names_in(other) for other in project.all_projects if other.root != project.root]
     for case_name in (names_in(project).shortest_name(requirement, case), case.id):
         if not any(other.resolves(requirement.id, case_name) for other in others):

@@ -20,6 +20,7 @@ _NARROWEST_FOLD = 20
 _LONGEST_REVIEWER = 200
 
 _MAY_MATTER = re.compile(rf"(?i)[:=;]|[^ -~]|{REASON}")  # Most lines are prose, which this passes over.
+_ONE_ASCII_WORD = re.compile(r"[\w.:/-]+", re.ASCII)
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _KEYED_LINE = re.compile(rf"(?i)([\s*+-]*+(?:\d+[.)]\s++)?)([a-z][^:=;]{{6,18}}?)\s*+([:=;]|(?<=\s)(?={REASON}))(.*)")
 
@@ -343,8 +344,10 @@ def _folded(line: str, width: int) -> list[str]:
 
 def _spelt_name(name: str) -> str:
     """Bare if the reader would give it back unchanged, and else a JSON string."""
-    holds_key = KEY.lower() in name.lower()
-    if name.isprintable() and name == collapsed(_plain(name)) and not re.search("[,()\"']", name) and not holds_key:
+    is_plain = _ONE_ASCII_WORD.fullmatch(name) or (
+        name.isprintable() and name == collapsed(_plain(name)) and not re.search("[,()\"']", name)
+    )
+    if is_plain and KEY.lower() not in name.lower():
         return name
     import json
 

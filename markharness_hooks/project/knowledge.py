@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from markharness_hooks.formats.knowledge.entities import Entity, YamlCase
@@ -9,7 +10,9 @@ from markharness_hooks.formats.knowledge.event_unit import EventUnit
 from markharness_hooks.formats.knowledge.feature_unit import FeatureUnit
 from markharness_hooks.formats.knowledge.file_units import AxisUnit, BindingUnit, ReleaseUnit
 from markharness_hooks.formats.knowledge.requirement_unit import RequirementUnit
+from markharness_hooks.formats.knowledge.units import File
 from markharness_hooks.git.trees import Changes
+from markharness_hooks.model.requirements import ContentSettings
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 from markharness_hooks.store.columns import missing_from, repeated_in
 from markharness_hooks.store.layout import RecordLayout, U
@@ -26,6 +29,7 @@ class Knowledge:
     def __init__(self, project: "Snapshot") -> None:
         self._project = project
         self._cache = project.library.cache
+        self._requirements: dict[str, YamlRequirement | None] = {}  # By unit, so that each is made once.
 
     def changed_by(self, changes: Changes, project: "Snapshot") -> "Knowledge":
         """The knowledge of `project`, whose files differ from ours by `changes`."""
@@ -119,18 +123,18 @@ class Knowledge:
         return self.requirements_in(self.requirement_units.units())
 
     def requirements_in(self, units: Iterable[RequirementUnit]) -> list[YamlRequirement]:
-        records = _sorted_by_id(unit.requirement for unit in units)
-        if not records:
-            return []
-        project = self._project
-        settings = project.config.content
-        return [YamlRequirement(record, project.root, project.files, project.library, settings) for record in records]
+        """The units must be this snapshot's."""
+        return sorted(filter(None, map(self._requirement_in, units)), key=attrgetter("id"))
 
     def requirements_with_uid(self, uids: Iterable[str]) -> list[YamlRequirement]:
-        return self._requirements_with("uid", uids)
+        wanted = set(uids)
+        found = self.requirements_in(self.requirement_units.units_that_may_hold("uid", wanted))
+        return [requirement for requirement in found if requirement.uid in wanted]
 
     def requirements_with_source(self, paths: Iterable[str]) -> list[YamlRequirement]:
-        return self._requirements_with("source_path", paths)
+        wanted = set(paths)
+        units = self.requirement_units.units_that_may_hold("source_path", wanted)
+        return self.requirements_in(unit for unit in units if not wanted.isdisjoint(unit.facts("source_path")))
 
     def external_requirements(self) -> list[YamlRequirement]:
         return self.requirements_in(self._external_units())
@@ -157,7 +161,8 @@ class Knowledge:
             by_uid = self.requirements_with_uid([name.upper()])
             if by_uid:
                 return by_uid
-        return self._requirements_with("id", [name])
+        found = self.requirements_in(self.requirement_units.units_that_may_hold("id", [name]))
+        return [requirement for requirement in found if requirement.id == name]
 
     # Features and cases.
 
@@ -236,6 +241,11 @@ class Knowledge:
         units = [*self.requirement_units.units_at([record_path]), *self.feature_units.units_at([record_path])]
         return sorted(path for unit in units for path in unit.files if path.startswith(f"{folder}/"))
 
+    def record_file(self, path: str) -> File | None:
+        """Quicker than `Files.entry`, which asks Git for each folder on the way."""
+        units = [*self.requirement_units.units_at([path]), *self.feature_units.units_at([path])]
+        return units[0].files.get(path) if units else None
+
     def other_yaml_files(self) -> list[str]:
         """Those in the folders of requirements and features that do not have a record's name."""
         return sorted(self.requirement_units.values("other_yaml") + self.feature_units.values("other_yaml"))
@@ -253,10 +263,17 @@ class Knowledge:
         units = self.requirement_units.units_that_may_hold("source_path", self.source_paths())
         return [unit for unit in units if unit.requirement and unit.requirement.is_external]
 
-    def _requirements_with(self, column: str, values: Iterable[str]) -> list[YamlRequirement]:
-        wanted = set(values)
-        units = self.requirement_units.units_that_may_hold(column, wanted)
-        return self.requirements_in(unit for unit in units if not wanted.isdisjoint(unit.facts(column)))
+    def _requirement_in(self, unit: RequirementUnit) -> YamlRequirement | None:
+        if unit.path not in self._requirements:
+            project, record = self._project, unit.requirement
+            self._requirements[unit.path] = record and YamlRequirement(
+                record, project.root, project.files, project.library, self._content_settings
+            )
+        return self._requirements[unit.path]
+
+    @cached_property
+    def _content_settings(self) -> ContentSettings:
+        return self._project.config.content
 
     def _section(self, kind: type[U]) -> Section[U]:
         project = self._project

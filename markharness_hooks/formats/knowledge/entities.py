@@ -8,6 +8,9 @@ from markharness_hooks.model.cases import Case, CaseLine
 _URL_NAMESPACE = bytes.fromhex("6ba7b8119dad11d180b400c04fd430c8")
 _VARIANTS = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))
 
+# The steps and the results of each phase, with procedures expanded.
+Phases = list[dict[str, list[str]]]
+
 
 class Entity(NamedTuple):
     """A usable record of a requirement, feature, behavior or scenario."""
@@ -26,13 +29,14 @@ class Entity(NamedTuple):
 class YamlCase(Case):
     """A scenario, with the behavior and the feature that it lies in."""
 
-    __slots__ = ("_digest", "address", "behavior", "feature", "id", "identity", "path", "scenario")
+    __slots__ = ("_digest", "address", "behavior", "feature", "id", "identity", "path", "phases", "scenario")
     is_tracked = False
 
-    def __init__(self, feature: Entity, behavior: Entity, scenario: Entity) -> None:
+    def __init__(self, feature: Entity, behavior: Entity, scenario: Entity, phases: Phases) -> None:
         self.feature = feature
         self.behavior = behavior
         self.scenario = scenario
+        self.phases = phases
         self.id = case_id(feature.id, behavior.id, scenario.id)
         self.path = self.address = scenario.path
         self.identity = scenario.uid
@@ -40,7 +44,7 @@ class YamlCase(Case):
 
     @property
     def uid(self) -> str | None:
-        return self.scenario.uid and case_uid(self.scenario.uid)
+        return self.identity and case_uid(self.identity)
 
     @property
     def title(self) -> str:
@@ -68,15 +72,13 @@ class YamlCase(Case):
         return sorted({*self.feature.fields.get("axis", ()), *self.behavior.fields.get("axis", ())})
 
     @property
-    def phases(self) -> list[dict[str, list[str]]]:
-        return expanded_phases(self.scenario.fields["phases"], self.behavior.fields["procedures"])
-
-    @property
     def lines(self) -> list[CaseLine]:
         lines = []
         for number, phase in enumerate(self.phases, 1):
-            lines += [CaseLine(number, "step", text) for text in phase["steps"]]
-            lines += [CaseLine(number, "result", text) for text in phase["results"]]
+            for text in phase["steps"]:
+                lines.append(CaseLine(number, "step", text))
+            for text in phase["results"]:
+                lines.append(CaseLine(number, "result", text))
         return lines
 
     @property
@@ -95,7 +97,7 @@ def case_uid(scenario_uid: str) -> str:
     return _uuid5(f"markharness:case_uid:v3\0{scenario_uid}")
 
 
-def case_revision(phases: list[dict[str, list[str]]]) -> str:
+def case_revision(phases: Phases) -> str:
     """Of the phases as compact JSON, spelt out here because `json.dumps` would take most of the time."""
     import json
 
@@ -108,12 +110,18 @@ def case_revision(phases: list[dict[str, list[str]]]) -> str:
     return _uuid5("markharness:case_revision:v1\0[" + ",".join(rows) + "]")
 
 
-def expanded_phases(phases: list[dict[str, Any]], procedures: dict[str, Any]) -> list[dict[str, list[str]]]:
+def expanded_phases(phases: list[dict[str, Any]], procedures: dict[str, Any]) -> Phases | None:
+    """None if a step uses a procedure that is not among them."""
     expanded = []
     for phase in phases:
         steps: list[str] = []
         for step in phase["steps"]:
-            steps += procedures[step["use"]]["steps"] if "use" in step else (step["action"],)
+            if "use" not in step:
+                steps.append(step["action"])
+            elif step["use"] in procedures:
+                steps += procedures[step["use"]]["steps"]
+            else:
+                return None
         expanded.append({"steps": steps, "results": phase["results"]})
     return expanded
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from markharness_hooks import limits
-from markharness_hooks.formats.knowledge.entities import Entity, YamlCase, case_id, case_uid
+from markharness_hooks.formats.knowledge.entities import Entity, YamlCase, case_id, case_uid, expanded_phases
 from markharness_hooks.formats.knowledge.misplaced import legacy_layout
 from markharness_hooks.formats.knowledge.units import File, KnowledgeUnit, knowledge_kind
 from markharness_hooks.model.problems import Problem, ProblemKind
@@ -29,10 +29,12 @@ class FeatureUnit(KnowledgeUnit):
     def with_files(self, files: dict[str, File]) -> Self:
         """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
         other = super().with_files(files)
-        edited = self.edited_scenarios(other) if "layout" in vars(self) else None
-        if edited is not None:
+        edited = self.edited_scenarios(other)
+        if edited is None:
+            return other
+        other.feature, other._behaviors = self.feature, self._behaviors
+        if "layout" in vars(self):
             other.layout, other.placed = self.layout, self.placed
-            other._behaviors = self._behaviors
             if all(self.files[path].fields.get("id") == files[path].fields.get("id") for path in edited):
                 other.case_ids = self.case_ids
         return other
@@ -94,10 +96,7 @@ class FeatureUnit(KnowledgeUnit):
     def case_at(self, path: str) -> YamlCase | None:
         """None unless that scenario and its parents are in their places and usable."""
         if path not in self._cases:
-            feature, behavior, scenario = self.feature, self._behavior_at(self._behavior_above(path)), self.entity(path)
-            self._cases[path] = None
-            if feature and behavior and scenario and not unknown_uses(scenario.fields, behavior.fields):
-                self._cases[path] = YamlCase(feature, behavior, scenario)
+            self._cases[path] = self._new_case(path)
         return self._cases[path]
 
     @cached_property
@@ -164,6 +163,13 @@ class FeatureUnit(KnowledgeUnit):
             elif "id" in fields:
                 first_with_id[fields["id"]] = path
 
+    def _new_case(self, path: str) -> YamlCase | None:
+        feature, behavior, scenario = self.feature, self._behavior_at(self._behavior_above(path)), self.entity(path)
+        if feature is None or behavior is None or scenario is None:
+            return None
+        phases = expanded_phases(scenario.fields["phases"], behavior.fields["procedures"])
+        return None if phases is None else YamlCase(feature, behavior, scenario, phases)
+
     def _behavior_at(self, path: str) -> Entity | None:
         if path not in self._behaviors:
             self._behaviors[path] = self.entity(path) if self.feature and self._is_outermost_behavior(path) else None
@@ -182,16 +188,12 @@ class FeatureUnit(KnowledgeUnit):
 
     def _is_outermost_behavior(self, path: str) -> bool:
         own_folder = path.removesuffix(_BEHAVIOR)
-        if len(own_folder) <= len(self.path):
-            return False
-        return not any(folder + _BEHAVIOR in self.files for folder in self._folders_above(own_folder))
-
-    def _folders_above(self, folder: str) -> Iterator[str]:
-        """The nearest first, up to but without the feature's own."""
-        folder = folder.rpartition("/")[0]
+        folder, _, _ = own_folder.rpartition("/")
         while len(folder) > len(self.path):
-            yield folder
-            folder = folder.rpartition("/")[0]
+            if folder + _BEHAVIOR in self.files:
+                return False
+            folder, _, _ = folder.rpartition("/")
+        return len(own_folder) > len(self.path)
 
 
 def duplicate_id(taken_id: str, other_path: str) -> Problem:

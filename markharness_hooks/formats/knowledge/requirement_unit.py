@@ -1,10 +1,7 @@
 """One folder under `knowledge/requirements/`."""
 
-from functools import cached_property
-
-from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.formats.knowledge.paths import from_root
-from markharness_hooks.formats.knowledge.units import KnowledgeUnit, knowledge_kind
+from markharness_hooks.formats.knowledge.units import File, KnowledgeUnit, knowledge_kind
 
 
 class RequirementUnit(KnowledgeUnit):
@@ -13,14 +10,14 @@ class RequirementUnit(KnowledgeUnit):
     RECORD_NAMES = ("requirement",)
     kind_of = staticmethod(knowledge_kind)
 
+    def __init__(self, root: str, path: str, files: dict[str, File]) -> None:
+        super().__init__(root, path, files)
+        self._record_path = f"{path}/requirement.yml"
+        self.requirement = self.entity(self._record_path)
+
     @property
     def placed(self) -> list[str]:
-        path = f"{self.path}/requirement.yml"
-        return [path] if path in self.files else []
-
-    @cached_property
-    def requirement(self) -> Entity | None:
-        return self.entity(f"{self.path}/requirement.yml")
+        return [self._record_path] if self._record_path in self.files else []
 
     @property
     def _used_file_count(self) -> int:
