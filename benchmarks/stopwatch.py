@@ -45,7 +45,8 @@ def median_timing(timings):
 def installed(folder, *requirements):
     """The `bin` of an environment of its own."""
     if not Path(folder, "bin", "python").exists():
-        venv.create(folder, with_pip=True)
+        # The latest pip, as in pre-commit's environments. An old one writes a script that starts more slowly.
+        venv.create(folder, with_pip=True, upgrade_deps=True)
     shutil.rmtree("build/lib", ignore_errors=True)  # setuptools would ship the modules of an earlier build too.
     subprocess.run([f"{folder}/bin/python", "-m", "pip", "install", "--quiet", *requirements], check=True)
     return Path(folder, "bin").resolve()

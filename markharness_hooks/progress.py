@@ -1,19 +1,13 @@
 """A progress bar for the rare run that a person has to wait for."""
 
-import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from markharness_hooks.terminal import person_is_watching
+
 _QUIET_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1
-# pre-commit gives hooks a pseudo-terminal, so `isatty` alone would put the bar in its log.
-_UNATTENDED = ("PRE_COMMIT", "GIT_INDEX_FILE", "CI")
-
-
-def person_is_watching() -> bool:
-    return sys.stderr.isatty() and not any(os.environ.get(name) for name in _UNATTENDED)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ UNSEALED = Rejection(
     "it has no seal, and the project sets `seal: required`",
     "confirm the pair with `markharness-hooks review`",
 )
-WRONG_SEAL = "its seal was made for other text, as happens when a rebase, amend or squash changes a side"
 
 
 class Lookup(Protocol):

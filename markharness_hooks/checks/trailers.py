@@ -1,15 +1,17 @@
 """`trailers`: every `Spec-Reviewed` line counts, or is reported."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from markharness_hooks.analysis.alignment import Pair
-from markharness_hooks.analysis.confirmations import Ledger
-from markharness_hooks.analysis.targets import Rejection, Review
-from markharness_hooks.analysis.trailer_policy import WRONG_SEAL
-from markharness_hooks.formats.trailers import Trailer, Uncounted
+from markharness_hooks.formats.trailers import WRONG_SEAL, Trailer, Uncounted
 from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.rules import Rule, Severity
 from markharness_hooks.text import abbreviated, counted, listed, shortened
+
+if TYPE_CHECKING:  # A commit with no trailer need not load what reads them.
+    from markharness_hooks.analysis.confirmations import Ledger
+    from markharness_hooks.analysis.targets import Rejection, Review
 
 REJECTED_TRAILER = Rule("rejected-trailer", Severity.ERROR, shown_by_impact=True)
 UNCOUNTED_TRAILER = Rule("uncounted-trailer", Severity.WARNING, shown_by_impact=True)
@@ -21,7 +23,7 @@ _PAIRS_NAMED = 3
 _REVIEW = "markharness-hooks review --amend"
 
 
-def check_history(ledger: Ledger) -> Iterator[Finding]:
+def check_history(ledger: "Ledger") -> Iterator[Finding]:
     for commit, trailer, rejection in ledger.rejected:
         yield as_history(_rejected(rejection, _line(trailer, commit=commit.id)))
     for commit, line in ledger.uncounted:
@@ -44,7 +46,7 @@ def as_history(finding: Finding) -> Finding:
     return finding.at_most(Severity.WARNING)
 
 
-def rejected_in_message(trailer: Trailer, rejection: Rejection, path: str) -> Finding:
+def rejected_in_message(trailer: Trailer, rejection: "Rejection", path: str) -> Finding:
     return _rejected(rejection, _line(trailer, path))
 
 
@@ -69,18 +71,18 @@ def rejected_before(trailer: Trailer, path: str, commit: str, right_line: str) -
     return Finding.of(REJECTED_TRAILER, message, help, _line(trailer, path), [right_line])
 
 
-def outdated_claim(trailer: Trailer, review: Review, path: str, commit: str, right_line: str) -> Finding:
+def outdated_claim(trailer: Trailer, review: "Review", path: str, commit: str, right_line: str) -> Finding:
     reason = f"the trailer was written for the text in {abbreviated(commit)}, so it got the seal of that text"
     help = f"compare the pair again, then run `{_REVIEW}` or replace the line"
     return _void(review, reason, help, _line(trailer, path))._replace(trailers=(right_line,))
 
 
-def wrong_seal(trailer: Trailer, review: Review, path: str, right_line: str) -> Finding:
+def wrong_seal(trailer: Trailer, review: "Review", path: str, right_line: str) -> Finding:
     finding = _void(review, WRONG_SEAL, "compare the pair again, then replace the line", _line(trailer, path))
     return finding._replace(trailers=(right_line,))
 
 
-def sealed(trailer: Trailer, review: Review, path: str) -> Finding:
+def sealed(trailer: Trailer, review: "Review", path: str) -> Finding:
     message = f"sealed as ({review.requirement_id}, {review.case_id}) @{review.seal}"
     return Finding.of(TRAILER_SEALED, message, None, Place(path, trailer.line, 1))
 
@@ -97,12 +99,12 @@ def touched(pairs: Sequence[Pair]) -> Finding:
     return Finding.of(TOUCHED_PAIRS, message, f"before you push, compare both sides with `{_REVIEW}`")
 
 
-def _rejected(rejection: Rejection, place: Place) -> Finding:
+def _rejected(rejection: "Rejection", place: Place) -> Finding:
     message = f"this trailer confirms nothing: {rejection.reason}"
     return Finding.of(REJECTED_TRAILER, message, rejection.help, place, rejection.suggestions)
 
 
-def _void(review: Review, reason: str, help: str, place: Place) -> Finding:
+def _void(review: "Review", reason: str, help: str, place: Place) -> Finding:
     message = f"the review of `{review.requirement_id}` and `{review.case_id}` is void: {reason}"
     return Finding.of(VOID_TRAILER, message, help, place)
 

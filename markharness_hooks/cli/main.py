@@ -5,7 +5,6 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
 
 from markharness_hooks.model.errors import CannotCheck, Stop
 from markharness_hooks.runner.last_run import recall
@@ -14,7 +13,7 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     try:
         recalled = recall(words)

@@ -5,8 +5,8 @@ from argparse import Namespace
 from markharness_hooks.cli.output import print_document, print_notice, print_text, report_stop, style_for
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.verdict import Verdict
-from markharness_hooks.progress import person_is_watching
 from markharness_hooks.report.findings.text import describe_range, render_findings
+from markharness_hooks.terminal import person_is_watching
 
 
 def print_verdict(verdict: Verdict, arguments: Namespace) -> int:

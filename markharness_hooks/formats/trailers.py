@@ -14,6 +14,7 @@ KEY = "Spec-Reviewed"
 REVIEWER_KEY = "Spec-Reviewed-By"
 REASON = "no-change-required"
 SEAL_DIGITS = 8
+WRONG_SEAL = "its seal was made for other text, as happens when a rebase, amend or squash changes a side"
 
 _WRAP_COLUMN = 72
 _NARROWEST_FOLD = 20

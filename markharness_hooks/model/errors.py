@@ -1,9 +1,9 @@
 """The ways a command stops early. The command line turns each into a message and an exit code."""
 
-from collections.abc import Sequence
-
 TYPE_CHECKING = False  # A hook with unchanged inputs imports this module, and has no time for `typing`.
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from markharness_hooks.model.findings import Finding
 
 
@@ -12,7 +12,7 @@ class Stop(Exception):
 
     exit_code: int
 
-    def __init__(self, message: str, help: str, findings: Sequence["Finding"] = ()) -> None:
+    def __init__(self, message: str, help: str, findings: "Sequence[Finding]" = ()) -> None:
         super().__init__(message, help)
         self.findings = findings
         self.message = message

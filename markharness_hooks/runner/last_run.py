@@ -1,19 +1,21 @@
 """What a commit hook printed last time, which it prints again while none of its inputs has changed.
 
 Most commits touch nothing that a hook reads, and importing the checks is then most of its time. So this module imports
-next to nothing, not even `typing`. It judges nothing either: on any doubt, the checks run.
+next to nothing, not even `typing`, and what it needs to compare the inputs only once Git is at work. It judges nothing
+either: on any doubt, the checks run.
 """
 
 import marshal
 import os
-import re
 import sys
 import zlib
-from collections.abc import Iterable
 
 from markharness_hooks.git.quick_diffs import DIFF_STAGED, DIFF_TREES, Entries, RunningDiff, git_environment
-from markharness_hooks.progress import person_is_watching
-from markharness_hooks.store.fingerprint import code_stamp
+from markharness_hooks.terminal import person_is_watching
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
 
 CACHE_FOLDER = "markharness-hooks"
 _HOOKS = ("validate", "pins", "trailers")
@@ -28,15 +30,22 @@ _CHECKSUM_BYTES = 4
 class Paths:
     """A set of paths: those that are listed, and those in which one of the regular expressions is found."""
 
-    def __init__(self, listed: Iterable[str] = (), patterns: Iterable[str] = ()) -> None:
-        self.listed = set(listed)
-        self.patterns = set(patterns)
+    def __init__(self, listed: set[str] | None = None, patterns: set[str] | None = None) -> None:
+        self.listed = listed or set()
+        self.patterns = patterns or set()
 
-    def __contains__(self, path: str) -> bool:
-        return path in self.listed or any(re.search(pattern, path) for pattern in self.patterns)
+    def compiled(self) -> "list[re.Pattern[str]]":
+        import re
+
+        return [re.compile(pattern) for pattern in self.patterns]
 
     def among(self, entries: Entries) -> Entries:
-        return {path: entry for path, entry in entries.items() if path in self}
+        patterns = self.compiled()
+        return {
+            path: entry
+            for path, entry in entries.items()
+            if path in self.listed or any(pattern.search(path) for pattern in patterns)
+        }
 
 
 class Inputs:
@@ -59,6 +68,8 @@ class Recalled:
 
 def remember(words: list[str], git_dir: str, inputs: Inputs, tree: str, staged: Entries, output: str) -> None:
     """For a run that exited with 0. `staged` is how the index differed from `tree`, which is HEAD's."""
+    from markharness_hooks.store.fingerprint import code_stamp
+
     location = _location(words)
     if location is None or not inputs.are_all_known or inputs.not_staged.among(staged) or not _disk_agrees(inputs):
         return
@@ -111,6 +122,9 @@ def _compare(data: bytes, recalled: Recalled) -> None:
     staging = RunningDiff([*DIFF_STAGED, "HEAD", "--"], environment)
     no_index = {"GIT_INDEX_FILE": "no such index"}  # Git would load it for nothing.
     committing = RunningDiff([*DIFF_TREES, tree.decode(), "HEAD", "--"], environment | no_index)
+
+    from markharness_hooks.store.fingerprint import code_stamp
+
     if stamp.decode() != code_stamp():
         staging.entries(), committing.entries()
         return
@@ -119,6 +133,7 @@ def _compare(data: bytes, recalled: Recalled) -> None:
     vars(inputs).update(stored_inputs)
     inputs.read, inputs.not_staged = Paths(**stored_inputs["read"]), Paths(**stored_inputs["not_staged"])
     disk_agrees = _disk_agrees(inputs)
+    inputs.read.compiled(), inputs.not_staged.compiled()  # `re` keeps them for later.
 
     recalled.staged = staged = staging.entries()
     committed = committing.entries()

@@ -1,25 +1,18 @@
 """Runs `trailers` on a message that is being written, against the files staged with it."""
 
 from collections.abc import Collection
-from functools import cached_property, partial
 
 from markharness_hooks import limits
 from markharness_hooks.analysis.alignment import Alignment, Concern
 from markharness_hooks.analysis.changes import compared_with
-from markharness_hooks.analysis.seals import sealed_line
-from markharness_hooks.analysis.targets import Rejection, Resolver, Review
-from markharness_hooks.analysis.trailer_policy import UNSEALED, Judgement, judge
 from markharness_hooks.checks import trailers as check
 from markharness_hooks.checks.validate.rules import LIMIT_EXCEEDED
-from markharness_hooks.formats.trailers import Trailer, read_message, trailer_block, trailer_line
+from markharness_hooks.formats.trailers import read_message
 from markharness_hooks.git.files import Files
 from markharness_hooks.model.findings import Finding, Place, has_errors, judged
 from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.runner.message_file import MessageFile
-from markharness_hooks.runner.rewritten_commits import RewrittenCommit, rewritten_commits
 from markharness_hooks.runner.workspace import Workspace
-
-_Resolvers = dict[str, Resolver]  # By the project's root.
 
 
 def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
@@ -32,181 +25,27 @@ def check_message(workspace: Workspace, location: str | None) -> list[Finding]:
         return judged([Finding.of(LIMIT_EXCEEDED, message, "shorten it", Place(file.path, 1, 1))], general_rules)
     trailers, uncounted = read_message(file.text)
     is_merge = bool(workspace.repository.merge_heads())
-    checker = _TrailerChecker(file, projects[0], is_merge)
-    for trailer in trailers:
-        checker.check(trailer)
-    findings = judged((check.uncounted(line, file.path) for line in uncounted), general_rules) + checker.findings
+    findings = judged((check.uncounted(line, file.path) for line in uncounted), general_rules)
+    seal_notes: list[Finding] = []
+    confirmed: set[tuple[str, str]] = set()
+    if trailers:
+        from markharness_hooks.runner.trailer_checker import TrailerChecker
+
+        checker = TrailerChecker(file, projects[0], is_merge)
+        for trailer in trailers:
+            checker.check(trailer)
+        findings += checker.findings
+        confirmed = checker.confirmed
+        if checker.replacements and not has_errors(findings):
+            file.replace_trailers(checker.replacements)
+            seal_notes = checker.seal_notes
     if has_errors(findings):
         return findings
-    if checker.replacements:
-        file.replace_trailers(checker.replacements)
-    findings += checker.seal_notes
+    findings += seal_notes
     if not is_merge:
         for project in projects:
-            findings += _touched_pairs(project, checker.confirmed)
+            findings += _touched_pairs(project, confirmed)
     return findings
-
-
-class _TrailerChecker:
-    """Gathers the findings about a message's trailers, and the sealed lines that are to replace them."""
-
-    def __init__(self, file: MessageFile, project: Snapshot, is_merge: bool) -> None:
-        self._file = file
-        self._project = project
-        self._repository = project.files.repository
-        self._is_merge = is_merge
-        self._earlier_resolvers: dict[str, _Resolvers] = {}
-        self.findings: list[Finding] = []
-        self.seal_notes: list[Finding] = []
-        self.replacements: dict[Trailer, str] = {}
-        self.confirmed: set[tuple[str, str]] = set()
-
-    def check(self, trailer: Trailer) -> None:
-        # `seal: required` asks nothing of a line that this hook is about to seal.
-        requiring_seals = self._requiring_seals if trailer.is_upstream else ()
-        judgement = judge(trailer, self._staged, requiring_seals)
-        project = self._project_of(judgement)
-        if trailer.malformed or trailer.seal or trailer.is_upstream or project.config.seal == "off":
-            self._report(trailer, judgement)
-        else:
-            self._seal(trailer, judgement)
-
-    def _seal(self, trailer: Trailer, judgement: Judgement) -> None:
-        """A seal must say which text the trailer was written for, so any doubt about that stops it."""
-        project = self._project_of(judgement)
-        amended = self._outcome_if_amended(trailer) if self._looks_like_an_amend else None
-        original = self._original_of(trailer)
-        if original and not isinstance(amended, Rejection):
-            self._seal_old_claim(trailer, judgement, original)
-        elif isinstance(judgement.outcome, Rejection):
-            self._report(trailer, judgement)
-        elif amended and amended != judgement.outcome:
-            lines = (
-                amended.suggestions
-                if isinstance(amended, Rejection)
-                else [self._right_line(project, judgement.outcome)]
-            )
-            self._add(check.unclear_if_amended(trailer, self._file.path, lines), project)
-        else:
-            self._accept(trailer, project, judgement.outcome)
-
-    def _seal_old_claim(self, trailer: Trailer, judgement: Judgement, original: RewrittenCommit) -> None:
-        """The trailer gets the seal of the text in the commit that it comes from."""
-        claim = judge(trailer, self._resolvers_in(original)).outcome
-        if isinstance(claim, Rejection):
-            if isinstance(judgement.outcome, Rejection):
-                self._report(trailer, judgement)
-            else:
-                project = self._project_of(judgement)
-                line = self._right_line(project, judgement.outcome)
-                self._add(check.rejected_before(trailer, self._file.path, original.id, line), project)
-            return
-        sealed = trailer._replace(targets=(claim.requirement_id, claim.case_id), seal=claim.seal)
-        now = judge(sealed, self._staged)
-        project = self._project_of(now)
-        if isinstance(now.outcome, Rejection):
-            self._add(check.rejected_in_message(trailer, now.outcome, self._file.path), project)
-        elif now.outcome.has_wrong_seal:
-            line = self._right_line(project, now.outcome)
-            self._add(check.outdated_claim(trailer, now.outcome, self._file.path, original.id, line), project)
-            self._replace(trailer, trailer_line(claim.requirement_id, claim.case_id, claim.seal), project)
-        else:
-            self._accept(trailer, project, now.outcome)
-
-    def _accept(self, trailer: Trailer, project: Snapshot, review: Review) -> None:
-        self.confirmed.add(review.pair_key)
-        self._replace(trailer, self._right_line(project, review), project)
-        self.seal_notes += judged([check.sealed(trailer, review, self._file.path)], project.config.rules)
-
-    def _report(self, trailer: Trailer, judgement: Judgement) -> None:
-        """For a trailer that stays as it is."""
-        project, outcome, path = self._project_of(judgement), judgement.outcome, self._file.path
-        if isinstance(outcome, Review):
-            if outcome.has_wrong_seal:
-                self._add(check.wrong_seal(trailer, outcome, path, self._right_line(project, outcome)), project)
-            else:
-                self.confirmed.add(outcome.pair_key)
-            return
-        if outcome is UNSEALED:
-            review = self._staged[project.root].by_name(trailer)
-            if isinstance(review, Review):
-                outcome = outcome._replace(suggestions=[self._right_line(project, review)])
-        finding = check.rejected_in_message(trailer, outcome, path)
-        if isinstance(self._outcome_if_amended(trailer), Review):
-            finding = check.unless_amended(finding)
-        elif trailer.seal and self._original_of(trailer):
-            finding = check.as_history(finding)
-        self._add(finding, project)
-
-    def _add(self, finding: Finding, project: Snapshot) -> None:
-        self.findings += judged([finding], project.config.rules)
-
-    def _replace(self, trailer: Trailer, line: str, project: Snapshot) -> None:
-        self.replacements[trailer] = trailer_block([line], project.config.trailer_width)
-
-    def _right_line(self, project: Snapshot, review: Review) -> str:
-        requirement, case = self._staged[project.root].pair_of(review)
-        return sealed_line(project, requirement, case)
-
-    def _project_of(self, judgement: Judgement) -> Snapshot:
-        if judgement.root is None:
-            return self._project
-        return self._staged[judgement.root].project
-
-    def _outcome_if_amended(self, trailer: Trailer) -> Review | Rejection | None:
-        """Under `--amend` the commit also holds what HEAD changed. That matters only to a one-sided trailer."""
-        if len(trailer.targets) != 1 or not self._amended:
-            return None
-        return judge(trailer, self._amended).outcome
-
-    def _original_of(self, trailer: Trailer) -> RewrittenCommit | None:
-        return next((commit for commit in self._rewritten if commit.holds(trailer)), None)
-
-    def _resolvers_in(self, commit: RewrittenCommit) -> _Resolvers:
-        if commit.id not in self._earlier_resolvers:
-            then = [compared_with(project, commit.tree).before for project in self._project.all_projects]
-            self._earlier_resolvers[commit.id] = _resolvers(then, commit.parents)
-        return self._earlier_resolvers[commit.id]
-
-    @cached_property
-    def _staged(self) -> _Resolvers:
-        parents = [self._repository.head] if self._repository.head else []
-        if self._is_merge:
-            parents += self._repository.merge_heads()
-        return _resolvers(self._project.all_projects, parents)
-
-    @cached_property
-    def _amended(self) -> _Resolvers | None:
-        if self._is_merge or not self._repository.head:
-            return None
-        parents = self._repository.run("rev-parse", "HEAD^@").decode().split()
-        return _resolvers(self._project.all_projects, parents)
-
-    @cached_property
-    def _rewritten(self) -> list[RewrittenCommit]:
-        if self._is_merge:
-            return []
-        return rewritten_commits(self._repository, self._file.text)
-
-    @cached_property
-    def _looks_like_an_amend(self) -> bool:
-        return any(commit.id == self._repository.head for commit in self._rewritten)
-
-    @cached_property
-    def _requiring_seals(self) -> list[str]:
-        return [project.root for project in self._project.all_projects if project.config.seal == "required"]
-
-
-def _resolvers(projects: list[Snapshot], parents: list[str]) -> _Resolvers:
-    """For a commit that holds `projects` and has these parents."""
-    return {project.root: Resolver(project, partial(_changed_identities, project, parents)) for project in projects}
-
-
-def _changed_identities(project: Snapshot, parents: list[str]) -> list[str]:
-    if len(parents) > 1:
-        return []
-    parent_tree = project.files.trees.of_commit(parents[0] if parents else None)
-    return compared_with(project, parent_tree).changed_identities()
 
 
 def _touched_pairs(project: Snapshot, confirmed: Collection[tuple[str, str]]) -> list[Finding]:

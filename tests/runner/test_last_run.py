@@ -185,3 +185,13 @@ def test_a_repeated_hook_imports_no_check(shop):
     imported = {line.split()[-1] for line in imports.splitlines()}
     assert "markharness_hooks.runner.last_run" in imported
     assert imported.isdisjoint({"argparse", "subprocess", "typing", "sqlite3", "markharness_hooks.checks"})
+
+
+def test_a_message_without_trailers_loads_nothing_that_judges_them(shop):
+    change_case(shop), shop.git("add", "--all")
+    shop.write(".git/message", "Edit a case\n")
+    result = shop.run(*HOOKS["trailers"], env=IN_A_HOOK | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split()[-1] for line in result.err.splitlines()}
+    assert "touched-pairs" in result.out
+    assert "markharness_hooks.analysis.alignment" in imported
+    assert imported.isdisjoint({"markharness_hooks.analysis.targets", "markharness_hooks.analysis.confirmations"})

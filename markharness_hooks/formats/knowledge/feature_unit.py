@@ -25,6 +25,9 @@ class FeatureUnit(KnowledgeUnit):
         self.feature_path = f"{path}/feature.yml"
         self._behaviors: dict[str, Entity | None] = {}
         self._cases: dict[str, YamlCase | None] = {}
+        # Other versions of the folder, which work these out for all that share them.
+        self._with_same_paths: FeatureUnit | None = None
+        self._with_same_ids: FeatureUnit | None = None
 
     def with_files(self, files: dict[str, File]) -> Self:
         """Shares the work that the difference leaves valid, since a range holds many versions of one folder."""
@@ -33,10 +36,9 @@ class FeatureUnit(KnowledgeUnit):
         if edited is None:
             return other
         other.feature, other._behaviors = self.feature, self._behaviors
-        if "layout" in vars(self):
-            other.layout, other.placed = self.layout, self.placed
-            if all(self.files[path].fields.get("id") == files[path].fields.get("id") for path in edited):
-                other.case_ids = self.case_ids
+        other._with_same_paths = self._with_same_paths or self
+        if all(self.files[path].fields.get("id") == files[path].fields.get("id") for path in edited):
+            other._with_same_ids = self._with_same_ids or self
         return other
 
     def edited_scenarios(self, other: "FeatureUnit") -> list[str] | None:
@@ -52,6 +54,8 @@ class FeatureUnit(KnowledgeUnit):
     @cached_property
     def layout(self) -> dict[str, list[str]]:
         """Each behavior file with its scenario files."""
+        if self._with_same_paths:
+            return self._with_same_paths.layout
         paths = sorted(self.files) if self.feature_path in self.files else []
         layout: dict[str, list[str]] = {
             p: [] for p in paths if p.endswith(_BEHAVIOR) and self._is_outermost_behavior(p)
@@ -84,6 +88,8 @@ class FeatureUnit(KnowledgeUnit):
     @cached_property
     def case_ids(self) -> dict[str, str]:
         """By scenario file, for all that have ids, usable or not. Far cheaper than the cases themselves."""
+        if self._with_same_ids:
+            return self._with_same_ids.case_ids
         ids = {path: self.files[path].fields["id"] for path in self.placed if "id" in self.files[path].fields}
         return {
             path: case_id(ids[self.feature_path], ids[behavior], ids[path])
