@@ -12,13 +12,13 @@ def check_input(data):
     from markharness_hooks.formats.knowledge.record_reader import read_record
     from markharness_hooks.formats.knowledge.records import RECORDS
     from markharness_hooks.formats.knowledge.yaml_errors import checked_text
-    from markharness_hooks.formats.knowledge.yaml_reader import read_yaml, spans_of
+    from markharness_hooks.formats.knowledge.yaml_reader import Spans, read_yaml
     from markharness_hooks.model.problems import Unreadable
 
     for kind in RECORDS:
         for problem in read_record(kind, data)[1]:
             assert len(problem.message) + len(problem.help) < 2000
-            assert problem.line > 0 or not problem.route or tuple(problem.route) in spans_of(data)
+            assert problem.line > 0 or not problem.route or problem.route in Spans(data)
     try:
         value = read_yaml(data)
     except Unreadable:

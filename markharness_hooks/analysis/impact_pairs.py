@@ -38,7 +38,7 @@ def requirement_entries(assessment: Assessment, brief: bool, with_aids: bool) ->
             _add_leftovers(entry, aids.leftovers(pair))
             if not (brief and pair.is_minor):
                 entry["trailer"] = aids.trailer(pair)
-                entry["text"] = _case_text(pair.case)
+                entry["text"] = _shown(pair.case.shown_lines)
         if pair.case.identity is None:
             entry["suggested_uid"] = _unused_uid(assessment, pair.case.path)
         pairs[pair.requirement.address].append(entry)
@@ -143,12 +143,6 @@ def _pair(pair: Pair, with_uid: bool) -> ImpactPair:
     if pair.is_minor:
         entry["advisory"] = True
     return entry
-
-
-def _case_text(case: Case) -> ShownText:
-    if case.is_tracked:
-        return _shown([line.text for line in case.lines])
-    return _shown([f"{line.kind}: {line.text}" for line in case.lines])
 
 
 def _add_leftovers(entry: ImpactPair, leftovers: list[Leftover]) -> None:

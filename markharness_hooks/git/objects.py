@@ -46,6 +46,7 @@ class ObjectReader:
         self._expected_count += len(blobs)
         if self._expected_count >= PYGIT2_PAYS_FROM:
             self._uses_pygit2 = True
+            self._open_database()  # Imports pygit2 once, and not in every worker that is forked from here.
         if len(blobs) >= _FETCH_TOGETHER_FROM and self._is_partial_clone():
             database = self._open_database()
             self._fetch([oid for oid in blobs if oid not in self.on_disk and oid not in database])

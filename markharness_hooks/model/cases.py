@@ -38,6 +38,11 @@ class Case(ABC):
         """Of its content. For a YAML case this is the case revision."""
 
     @property
+    def shown_lines(self) -> list[str]:
+        """Its text as a report quotes it."""
+        return [line.text for line in self.lines]
+
+    @property
     def uid(self) -> str | None:
         return None
 

@@ -8,7 +8,7 @@ import strictyaml as yaml
 
 from markharness_hooks.formats.keys import key_regex
 from markharness_hooks.formats.knowledge.yaml_errors import checked_text
-from markharness_hooks.formats.knowledge.yaml_reader import read_yaml, spans_of
+from markharness_hooks.formats.knowledge.yaml_reader import Spans, read_yaml
 from markharness_hooks.model.errors import CannotCheck
 from markharness_hooks.model.problems import Route, Unreadable
 from markharness_hooks.text import collapsed, did_you_mean, listed, printable, quoted, shortened
@@ -102,7 +102,7 @@ def parse_config(data: bytes, path: str, rule_ids: Iterable[str]) -> dict[str, A
     if not plain:
         return {}
     for route, message, help in _config_errors(schema, plain, ()):
-        key, _ = spans_of(data)[tuple(route)]
+        key = Spans(data).of_key(route)
         raise refused(key.line, key.column, message, help)
     try:
         settings: dict[str, Any] = yaml.dirty_load(checked_text(data).decode(), schema, allow_flow_style=True).data

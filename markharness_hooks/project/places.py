@@ -67,7 +67,7 @@ class Places:
         return findings
 
     def _without_excerpt(self, entity: Entity, field: str) -> Place:
-        return self.of(entity, field)._replace(excerpt=None)
+        return self._positions(entity.path, entity.oid, is_readable=True).without_excerpt([field])
 
     def _positions(self, path: str, oid: str, is_readable: bool = False) -> "Positions":
         from markharness_hooks.formats.knowledge.positions import Positions

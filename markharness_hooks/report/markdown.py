@@ -31,7 +31,10 @@ def cell(text: str) -> str:
 
 
 def code_block(text: str, language: str = "") -> str:
-    body = _TOO_MANY_BACKTICKS.sub(r"\1...", "\n".join(map(printable, text.split("\n"))))
+    body = "\n".join(map(printable, text.split("\n")))
+    if "`" not in body:
+        return f"```{language}\n{body}\n```"
+    body = _TOO_MANY_BACKTICKS.sub(r"\1...", body)
     fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(body))])
     return f"{fence}{language}\n{body}\n{fence}"
 

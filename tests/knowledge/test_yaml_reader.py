@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from markharness_hooks.formats.knowledge.record_reader import read_record
 from markharness_hooks.formats.knowledge.records import RECORDS
-from markharness_hooks.formats.knowledge.yaml_reader import read_yaml, spans_of
+from markharness_hooks.formats.knowledge.yaml_reader import Spans, read_yaml
 from markharness_hooks.model.problems import Unreadable
 
 # strictyaml cannot tell `null` from "null", and reads YAML 1.2, in which U+0085 and U+2028 end no line.
@@ -72,4 +72,4 @@ def test_any_bytes_give_problems_that_can_be_placed(kind, data):
     _, problems = read_record(kind, data)
     assert problems or kind == "axis"
     for problem in problems:
-        assert problem.line or not problem.route or tuple(problem.route) in spans_of(data)
+        assert problem.line or not problem.route or problem.route in Spans(data)

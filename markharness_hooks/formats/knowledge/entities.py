@@ -1,6 +1,5 @@
 """Requirements, features, behaviors, scenarios and the test cases that they make."""
 
-from functools import cache
 from typing import Any, NamedTuple
 
 from markharness_hooks.model.cases import Case, CaseLine
@@ -29,7 +28,7 @@ class Entity(NamedTuple):
 class YamlCase(Case):
     """A scenario, with the behavior and the feature that it lies in."""
 
-    __slots__ = ("_digest", "address", "behavior", "feature", "id", "identity", "path", "phases", "scenario")
+    __slots__ = ("_digest", "_uid", "address", "behavior", "feature", "id", "identity", "path", "phases", "scenario")
     is_tracked = False
 
     def __init__(self, feature: Entity, behavior: Entity, scenario: Entity, phases: Phases) -> None:
@@ -40,11 +39,14 @@ class YamlCase(Case):
         self.id = case_id(feature.id, behavior.id, scenario.id)
         self.path = self.address = scenario.path
         self.identity = scenario.uid
+        self._uid: str | None = None
         self._digest: str | None = None
 
     @property
     def uid(self) -> str | None:
-        return self.identity and case_uid(self.identity)
+        if self._uid is None:
+            self._uid = self.identity and case_uid(self.identity)
+        return self._uid
 
     @property
     def title(self) -> str:
@@ -82,6 +84,16 @@ class YamlCase(Case):
         return lines
 
     @property
+    def shown_lines(self) -> list[str]:
+        lines = []
+        for phase in self.phases:
+            for text in phase["steps"]:
+                lines.append(f"step: {text}")
+            for text in phase["results"]:
+                lines.append(f"result: {text}")
+        return lines
+
+    @property
     def digest(self) -> str:
         if self._digest is None:
             self._digest = case_revision(self.phases)
@@ -92,7 +104,6 @@ def case_id(feature_id: str, behavior_id: str, scenario_id: str) -> str:
     return f"tc-{feature_id}-{behavior_id}-{scenario_id}"
 
 
-@cache
 def case_uid(scenario_uid: str) -> str:
     return _uuid5(f"markharness:case_uid:v3\0{scenario_uid}")
 

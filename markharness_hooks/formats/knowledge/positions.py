@@ -4,7 +4,7 @@ from functools import cached_property
 
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.yaml_errors import lines_of
-from markharness_hooks.formats.knowledge.yaml_reader import Span, read_yaml, spans_of
+from markharness_hooks.formats.knowledge.yaml_reader import Span, Spans, read_yaml
 from markharness_hooks.model.findings import Place
 from markharness_hooks.model.problems import Problem, Route, Unreadable
 
@@ -20,7 +20,6 @@ class Positions:
         self._path = path
         self._data = data
         self._most_values = most_values
-        self._lines = lines_of(data)
 
     def of_problem(self, problem: Problem, *, at_key: bool = False) -> Place:
         if problem.line:
@@ -29,23 +28,32 @@ class Positions:
 
     def of_route(self, route: Route, *, at_key: bool = False) -> Place:
         """The value at `route` or its key, or else the nearest one above it that exists."""
-        steps = list(route)
-        while steps and tuple(steps) not in self._spans:
-            steps.pop()
-        if not steps:
-            return Place(self._path, 1, 1)
-        key, value = self._spans[tuple(steps)]
-        span = key if at_key else value
-        return self._place(span.line, span.column, span.width)
+        span = self._nearest_span(route, at_key)
+        return self._place(*span) if span else Place(self._path, 1, 1)
+
+    def without_excerpt(self, route: Route) -> Place:
+        span = self._nearest_span(route, at_key=False) or Span(1, 1, 1)
+        return Place(self._path, span.line, span.column, width=span.width)
+
+    def _nearest_span(self, route: Route, at_key: bool) -> Span | None:
+        while route and route not in self._spans:
+            route = route[:-1]
+        if not route:
+            return None
+        return self._spans.of_key(route) if at_key else self._spans.of_value(route)
 
     @cached_property
-    def _spans(self) -> dict[tuple[str | int, ...], tuple[Span, Span]]:
+    def _lines(self) -> list[str]:
+        return lines_of(self._data)
+
+    @cached_property
+    def _spans(self) -> Spans:
         if not self._is_readable:
             try:
                 read_yaml(self._data, self._most_values)
             except Unreadable:
-                return {}
-        return spans_of(self._data)
+                return Spans(b"")
+        return Spans(self._data)
 
     def _place(self, line: int, column: int, width: int) -> Place:
         text = self._lines[line - 1] if line <= len(self._lines) else ""

@@ -16,7 +16,7 @@ from yaml._yaml import CParser
 from markharness_hooks import limits
 from markharness_hooks.formats.knowledge.shapes import Bare
 from markharness_hooks.formats.knowledge.yaml_errors import checked_text, explained, too_deep
-from markharness_hooks.model.problems import ProblemKind, Unreadable
+from markharness_hooks.model.problems import ProblemKind, Route, Unreadable
 from markharness_hooks.text import quoted
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
@@ -45,27 +45,39 @@ def read_yaml(data: bytes, most_values: int = limits.YAML_VALUES) -> Any:
         raise explained(error, text) from None
 
 
-def spans_of(data: bytes) -> dict[tuple[str | int, ...], tuple[Span, Span]]:
+class Spans:
     """Where the key and the value at each route stand, in a file that `read_yaml` accepts."""
-    stream: Iterator[Any] = iter(CParser(checked_text(data)).get_event, None)
-    spans = {}
 
-    def visit(event: Any, route: tuple[str | int, ...], key: Any) -> None:
-        shown = event if type(event) is _SCALAR and (event.value or event.style) else key
-        spans[route] = _span(key), _span(shown)
-        if type(event) in (_MAPPING, _LIST):
-            for position, child in enumerate(stream):
-                if type(child) in (_MAPPING_END, _LIST_END):
-                    break
-                if type(event) is _MAPPING:
-                    visit(next(stream), (*route, child.value), child)
-                else:
-                    visit(child, (*route, position), child)
+    def __init__(self, data: bytes) -> None:
+        self._events: dict[tuple[str | int, ...], tuple[Any, Any]] = {}
+        stream = iter(CParser(checked_text(data)).get_event, None)
+        for event in stream:
+            if type(event) in (_SCALAR, _MAPPING, _LIST):
+                self._visit(stream, (), event, event)
 
-    for event in stream:
-        if type(event) in (_SCALAR, _MAPPING, _LIST):
-            visit(event, (), event)
-    return spans
+    def __contains__(self, route: Route) -> bool:
+        return tuple(route) in self._events
+
+    def of_key(self, route: Route) -> Span:
+        key, _ = self._events[tuple(route)]
+        return _span(key)
+
+    def of_value(self, route: Route) -> Span:
+        """The key stands in for a list, a mapping, and a value that is left out."""
+        key, value = self._events[tuple(route)]
+        return _span(value if type(value) is _SCALAR and (value.value or value.style) else key)
+
+    def _visit(self, stream: Iterator[Any], route: tuple[str | int, ...], key: Any, value: Any) -> None:
+        self._events[route] = key, value
+        if type(value) is _SCALAR:
+            return
+        for position, child in enumerate(stream):
+            if type(child) in (_MAPPING_END, _LIST_END):
+                break
+            if type(value) is _MAPPING:
+                self._visit(stream, (*route, child.value), child, next(stream))
+            else:
+                self._visit(stream, (*route, position), child, child)
 
 
 def _build(parser: Any, most_values: int) -> Any:
