@@ -39,6 +39,7 @@ def start_git_in_background(
     arguments: list[str], directory: str, environment: dict[str, str]
 ) -> subprocess.Popen[bytes]:
     """Git would stop as soon as the usual small pipe is full. The system may refuse a larger one."""
+    environment = environment | {"GIT_FLUSH": "0"}  # Else it writes each commit by itself.
     with suppress(CannotCheck):
         return start_git(arguments, directory, environment, pipe_bytes=_LARGE_PIPE_BYTES)
     return start_git(arguments, directory, environment)

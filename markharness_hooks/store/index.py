@@ -86,7 +86,7 @@ class Index(Generic[U]):
     def load(self, names: Sequence[str]) -> None:
         versions = self._part("versions")
         positions = {name: self.position(name) for name in names}
-        keys = {f"unit {versions[position]}": name for name, position in positions.items() if position is not None}
+        keys = {self._unit_key(versions[at]): name for name, at in positions.items() if at is not None}
         self.units.update(dict.fromkeys(names))
         stored = self._cache.get_each(keys) if keys else {}
         if len(stored) < len(keys):
@@ -98,6 +98,10 @@ class Index(Generic[U]):
                 for path, (mode, oid, fields, problems) in stored[key].items()
             }
             self.units[name] = self.layout.unit(name, files)
+
+    def _unit_key(self, version: str) -> str:
+        """The cache is ordered by key, so the units of one section lie together in its file."""
+        return f"unit {self.layout.folder} {version}"
 
     def _positions_by_value(self, column: str) -> dict[str, list[int]]:
         if column not in self._tables:
@@ -125,7 +129,7 @@ class Index(Generic[U]):
         versions = {name: _version(self.layout.cache_name, listing) for name, listing in sorted(listings.items())}
         unknown = [name for name, version in versions.items() if version not in rows_by_version]
         for name, (stored, row) in zip(unknown, self._parse([(name, listings[name]) for name in unknown]), strict=True):
-            self._cache.put(f"unit {versions[name]}", stored)
+            self._cache.put(self._unit_key(versions[name]), stored)
             rows_by_version[versions[name]] = row
         self.tree = tree
         self._tables = {}

@@ -29,6 +29,7 @@ class Passage(NamedTuple):
 class TrackedRequirement(Requirement):
     uid = None
     source = "external"
+    is_external = True
     is_tracked = True
 
     def __init__(self, passage: Passage, documents: "Documents") -> None:
