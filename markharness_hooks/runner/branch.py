@@ -1,7 +1,8 @@
 """A range of commits with the projects at its head: where hooks, reports and the Action get their one verdict."""
 
 import copy
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import cached_property
 
 from markharness_hooks.analysis.alignment import Alignment
 from markharness_hooks.analysis.assessment import Assessment, UnreadableFile
@@ -35,11 +36,20 @@ class Branch:
         head: str | None,
         *,
         uncommitted: bool = False,
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> None:
-        """With `uncommitted`, the projects' files count as one more commit on top of `head`."""
+        """With `uncommitted`, the projects' files count as one more commit on top of `head`.
+
+        `meanwhile` is called while Git walks the history.
+        """
+
+        def work_ahead() -> None:
+            open_knowledge(projects)
+            meanwhile()
+
         self.workspace = workspace
         self.projects = projects
-        self.range = read_range(workspace.repository, base.name, base.commit, head, partial(open_knowledge, projects))
+        self.range = read_range(workspace.repository, base.name, base.commit, head, work_ahead)
         if uncommitted:
             self.range.commits.append(Commit(WORKTREE, projects[0].files.tree, (head,) if head else (), "", ""))
         self._facts: dict[str, dict[str, CommitFacts]] = {}
@@ -160,6 +170,7 @@ def open_branch(
     uncommitted: Files | None = None,
     one_project: bool = False,
     wherever_run: bool = False,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Branch:
     """`base` and `head` are refs as the user typed them. `uncommitted` is staged or working files to add to HEAD."""
     repository = workspace.repository
@@ -170,4 +181,4 @@ def open_branch(
     else:
         projects = workspace.projects(files, wherever_run=wherever_run)
     chosen = choose_base(repository, projects, base, head or "HEAD")
-    return Branch(workspace, projects, chosen, head_commit, uncommitted=uncommitted is not None)
+    return Branch(workspace, projects, chosen, head_commit, uncommitted=uncommitted is not None, meanwhile=meanwhile)

@@ -1,6 +1,7 @@
 """Show the requirements, features and test cases that a branch touches, and what changed in each."""
 
 from argparse import ArgumentParser, Namespace
+from importlib import import_module
 
 from markharness_hooks.analysis.impact import has_findings, impact_report
 from markharness_hooks.cli.options import (
@@ -16,7 +17,6 @@ from markharness_hooks.model.payloads.common import CaseName
 from markharness_hooks.model.payloads.impact import ImpactReport
 from markharness_hooks.report.findings.text import describe_range
 from markharness_hooks.report.impact.selection import SELECTORS
-from markharness_hooks.report.impact.text import render_impact
 from markharness_hooks.runner.branch import Branch, open_branch
 from markharness_hooks.text import listed, printable
 
@@ -25,6 +25,8 @@ markharness-hooks impact --base v1.4.0 --format html > impact.html
 selection=$(markharness-hooks impact --select pytest) && pytest -m "$selection"
 """
 _TRACKED_SELECTIONS = ("tests", "files")
+# The module for each format. Importing it fills the wait for Git.
+_RENDERERS = {"text": "impact.text", "json": "json_output", "markdown": "impact.markdown", "html": "impact.html"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -52,7 +54,14 @@ def run(arguments: Namespace) -> int:
         raise CannotCheck("`--select` prints no report, so `--format` cannot be used with it", "leave out one of them")
     with workspace_of(arguments) as workspace:
         uncommitted = workspace.working_files() if arguments.worktree else None
-        branch = open_branch(workspace, arguments.base, arguments.head, uncommitted=uncommitted, one_project=True)
+        branch = open_branch(
+            workspace,
+            arguments.base,
+            arguments.head,
+            uncommitted=uncommitted,
+            one_project=True,
+            meanwhile=lambda: import_module(f"markharness_hooks.report.{_RENDERERS[arguments.format]}"),
+        )
         assessment = branch.assessment(branch.projects[0])
         report = impact_report(assessment, brief=arguments.format == "text" and not arguments.select)
         _print(report, branch, arguments)
@@ -65,6 +74,8 @@ def _print(report: ImpactReport, branch: Branch, arguments: Namespace) -> None:
     elif arguments.select:
         _print_selection(report["affected_cases"], branch, arguments.select)
     elif arguments.format == "text":
+        from markharness_hooks.report.impact.text import render_impact
+
         print_text(render_impact(report, describe_range(branch.range), style_for(arguments)))
     elif arguments.format == "json":
         from markharness_hooks.report.json_output import render_json
