@@ -138,13 +138,13 @@ class Alignment:
                 last_void = confirmation
             elif confirmation.is_of(requirement, case):
                 standing = confirmation
+        requirement_change, case_change = self.requirement_change(requirement), self.case_change(case)
         if standing:
             state = State.CONFIRMED
-        elif self._changed_together(requirement, case):
+        elif requirement_change and case_change and self._changed_together(requirement, case):
             state = State.FOLLOWED_UP
         else:
             state = State.UNCONFIRMED
-        requirement_change, case_change = self.requirement_change(requirement), self.case_change(case)
         return Pair(requirement, case, state, requirement_change, case_change, standing, last_void)
 
     def _changed_together(self, requirement: Requirement, case: Case) -> bool:

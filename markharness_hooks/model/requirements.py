@@ -26,14 +26,17 @@ class SourcePlace(NamedTuple):
 class Requirement(ABC):
     """One version of a requirement. What is costly to find out is found out on first use."""
 
-    id: str  # The name that reports and trailers use.
     uid: str | None
     path: str  # Of the file that defines it, from the Git top level.
     address: str  # Tells it from every other requirement and case of its snapshot.
     identity: str | None  # What a review is bound to: the UID, or the address of a tracked requirement.
     source: Literal["native", "external"]
-    is_external: bool
     is_tracked: bool
+
+    @property
+    @abstractmethod
+    def id(self) -> str:
+        """The name that reports and trailers use."""
 
     @property
     @abstractmethod
@@ -75,6 +78,10 @@ class Requirement(ABC):
     def is_deleted(self) -> bool:
         """Whether only its record is left: its node was in the source file, and is gone."""
         return False
+
+    @property
+    def is_external(self) -> bool:
+        return self.source == "external"
 
     def __repr__(self) -> str:
         return f"<requirement {self.address}>"

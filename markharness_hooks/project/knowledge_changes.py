@@ -158,14 +158,14 @@ class KnowledgeChanges:
         """As the index spells them. Only of documents that this run has parsed: others have their digests cached."""
         from markharness_hooks.project.outlines import Version
 
-        outlines, settings = self._after.library.sources.outlines, self._after.config.content
-        if settings.granularity == "file":
+        outlines, config = self._after.library.sources.outlines, self._after.config
+        if config.granularity == "file":
             return set()
         unchanged: set[str] = set()
         for path in filter(outlines.has_parsed, self._paths):
             old, new = self._before.files.entry(path), self._after.files.entry(path)
             if old and new and old.is_file and new.is_file:
-                versions = (Version(path, entry.oid, settings.key_pattern) for entry in (old, new))
+                versions = (Version(path, entry.oid, config.content.key_pattern) for entry in (old, new))
                 unchanged |= {f"{path}\0{key}" for key in outlines.unchanged_keys(*versions)}
         return unchanged
 

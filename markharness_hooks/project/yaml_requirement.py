@@ -1,7 +1,7 @@
 """A requirement that has a record under `.markharness/knowledge/`."""
 
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markharness_hooks.formats.knowledge.entities import Entity
 from markharness_hooks.git.files import Files
@@ -19,16 +19,21 @@ class YamlRequirement(Requirement):
 
     def __init__(self, record: Entity, root: str, files: Files, library: "Library", settings: ContentSettings) -> None:
         self.record = record
-        self.id = record.id
-        self.fields = record.fields
         self.uid = self.identity = record.uid
         self.path = self.address = record.path
         self.source = record.fields["source"]
-        self.is_external = self.source == "external"
         self._root = root
         self._files = files
         self._library = library
         self._settings = settings
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.record.fields
 
     @property
     def title(self) -> str | None:

@@ -29,7 +29,6 @@ class Passage(NamedTuple):
 class TrackedRequirement(Requirement):
     uid = None
     source = "external"
-    is_external = True
     is_tracked = True
 
     def __init__(self, passage: Passage, documents: "Documents") -> None:
