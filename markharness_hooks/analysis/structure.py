@@ -112,8 +112,8 @@ class Structure:
     def formatting_only(self) -> list[Requirement]:
         found = []
         for old, new in self._lasting_requirements():
-            is_reformatted = old.exact_digest and new.exact_digest and old.exact_digest != new.exact_digest
-            if is_reformatted and not self._alignment.requirement_change(new):
+            was, now = old.layout_checksum, new.layout_checksum
+            if was is not None and now is not None and was != now and not self._alignment.requirement_change(new):
                 found.append(new)
         return _distinct(found, lambda requirement: requirement.id)
 

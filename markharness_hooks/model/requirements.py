@@ -70,8 +70,8 @@ class Requirement(ABC):
         return None
 
     @property
-    def exact_digest(self) -> str | None:
-        """A digest that also sees white space, where a change of that alone is worth listing."""
+    def layout_checksum(self) -> int | None:
+        """Of its content with the white space, where a change of that alone is worth listing."""
         return None
 
     @property

@@ -1,8 +1,10 @@
 """What counts as a requirement's content. Seals are made of these digests, so they can never change."""
 
 import re
-from collections.abc import Callable, Collection
+import zlib
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +13,9 @@ if TYPE_CHECKING:
 
 # White space is these and the six bytes that `bytes.split` knows. `str.split` would follow Python's Unicode version.
 _RARE_WHITE_SPACE = "[\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+
+# A node's tag, and the fields and relations that count, with their white space as written.
+NodeContent = tuple[str, Sequence[tuple[str, str]], Sequence[str]]
 
 
 def native_content(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, Any]:
@@ -26,14 +31,12 @@ def native_differs(old: dict[str, Any], new: dict[str, Any], ignored: Collection
     return before != after
 
 
-def node_content(node: "Node", ignored: Collection[str]) -> list[Any]:
-    """With its white space as written."""
+def node_content(node: "Node", ignored: Collection[str]) -> NodeContent:
     if node.markdown_form:  # Its fields' names are in upper case, however they were written.
         ignored = {name.upper() if name.isascii() else name for name in ignored}
-    counted = [[name, text] for name, text in node.fields if name not in ignored]
+    counted = [field for field in node.fields if field.name not in ignored]
     counted.sort(key=itemgetter(0))
-    relations = [] if "RELATIONS" in ignored else list(node.relations)
-    return [node.tag, counted, relations]
+    return node.tag, counted, () if "RELATIONS" in ignored else node.relations
 
 
 def native_wording(fields: dict[str, Any], ignored: Collection[str]) -> dict[str, str]:
@@ -61,13 +64,16 @@ def native_digest(fields: dict[str, Any], ignored: Collection[str]) -> str:
     return _digest("native", native_content(fields, ignored))
 
 
-def node_digests(node: "Node", ignored: Collection[str]) -> tuple[str, str]:
-    """The digest that counts, and one that also sees white space. The second is never sealed."""
-    content = node_content(node, ignored)
+def node_digest(content: NodeContent) -> str:
     tag, fields, relations = content
-    collapsed_fields = [[name, _collapsed_text(text)] for name, text in fields]
-    digest = _digest("node", [tag, collapsed_fields, sorted(map(_collapsed_text, relations))])
-    return digest, _sha256(ascii(content))
+    collapsed_fields = [(name, _collapsed_text(text)) for name, text in fields]
+    return _digest("node", [tag, collapsed_fields, sorted(map(_collapsed_text, relations))])
+
+
+def layout_checksum(content: NodeContent) -> int:
+    """Tells whether a node with the same digest differs in its white space. It is never sealed."""
+    _, fields, relations = content
+    return zlib.crc32("\0".join(chain(*fields, relations)).encode())
 
 
 def whole_file_digest(blob_id: str | None, source_key: str | None) -> str:

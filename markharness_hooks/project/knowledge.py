@@ -137,10 +137,10 @@ class Knowledge:
         return self.requirements_in(unit for unit in units if not wanted.isdisjoint(unit.facts("source_path")))
 
     def external_requirements(self) -> list[YamlRequirement]:
-        return self.requirements_in(self._external_units())
+        return self.requirements_in(self._external_units)
 
     def pinned_revisions(self) -> set[str]:
-        return {unit.requirement.fields["source_revision"] for unit in self._external_units() if unit.requirement}
+        return {unit.requirement.fields["source_revision"] for unit in self._external_units if unit.requirement}
 
     def requirements_with_source_key(self, keys: Iterable[str]) -> list[YamlRequirement]:
         """Also by the node's other key: a record may hold its MID, while people know it by its UID."""
@@ -259,6 +259,7 @@ class Knowledge:
                 if uid in by_uid:
                     yield by_uid[uid], unit
 
+    @cached_property
     def _external_units(self) -> list[RequirementUnit]:
         units = self.requirement_units.units_that_may_hold("source_path", self.source_paths())
         return [unit for unit in units if unit.requirement and unit.requirement.is_external]

@@ -8,7 +8,7 @@ from markharness_hooks import limits
 from markharness_hooks.formats.documents import format_of, read_version
 from markharness_hooks.formats.documents.key_index import KeyIndex, SourceKey
 from markharness_hooks.git.objects import ObjectReader
-from markharness_hooks.project.content import node_digests
+from markharness_hooks.project.content import layout_checksum, node_content, node_digest
 from markharness_hooks.store.cache import Cache, encoded
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class OutlinedNode(NamedTuple):
     is_requirement: bool
     is_strictdoc: bool
     digest: str
-    exact_digest: str
+    layout_checksum: int
 
 
 class Parsed:
@@ -130,7 +130,8 @@ class Outlines:
         def row(position: int) -> tuple[Any, ...]:
             node = nodes.contents[position]
             line, parent = nodes.line_and_parent(position)
-            digests = node_digests(node, ignored)
+            content = node_content(node, ignored)
+            digests = node_digest(content), layout_checksum(content)
             return line, node.title, parent, node.is_requirement, node.is_strictdoc, *digests
 
         has_room = self._cached_versions[version.path] < _VERSIONS_TO_CACHE

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markharness_hooks.formats.documents import format_of
 from markharness_hooks.formats.documents.key_index import SourceKey
@@ -118,9 +118,9 @@ class Sources:
             keys_by_version[version].append(key)
         cache_keys = {version: f"digests {version.cache_key(settings.ignore_fields)}" for version in keys_by_version}
         stored = self._cache.get_each(cache_keys.values())
-        digests: dict[NodeVersion, str | None] = {}
+        digests: dict[Version, dict[Any, str | None]] = {}
         for version, keys in keys_by_version.items():
-            known = stored.get(cache_keys[version], {})
+            known = digests[version] = stored.get(cache_keys[version], {})
             unknown = [key for key in keys if key not in known]
             if unknown:
                 outline = self.outlines.outline(version, settings.ignore_fields, worth_caching=False)
@@ -129,8 +129,7 @@ class Sources:
                     known[tuple(key)] = nodes[0].digest if len(nodes) == 1 else None
                 if version.oid not in self._objects.on_disk:
                     self._cache.put(cache_keys[version], encoded(known))
-            digests.update((NodeVersion(version, key), known[key]) for key in keys)
-        return digests
+        return {node: digests[node.version][node.key] for node in wanted}
 
     def node(self, outlined: OutlinedNode) -> "Node":
         """With its text, which an outline lacks."""

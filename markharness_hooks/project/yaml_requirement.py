@@ -115,9 +115,9 @@ class YamlRequirement(Requirement):
         return digests[settings.ignore_fields]
 
     @property
-    def exact_digest(self) -> str | None:
+    def layout_checksum(self) -> int | None:
         if self.is_external and self.source_text.node:
-            return self.source_text.node.exact_digest
+            return self.source_text.node.layout_checksum
         return None
 
 

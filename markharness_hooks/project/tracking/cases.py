@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from markharness_hooks.formats.documents.node import Field, Node, Scenario
+from markharness_hooks.formats.documents.node import Scenario
 from markharness_hooks.formats.test_files.cases import FoundTest
 from markharness_hooks.model.cases import Case, CaseLine
-from markharness_hooks.project.content import node_digests
+from markharness_hooks.project.content import node_digest
 from markharness_hooks.project.tracking.requirements import Passage
 
 
@@ -70,9 +70,7 @@ class TrackedScenario(TrackedCase):
 
     @cached_property
     def digest(self) -> str:
-        node = Node("SCENARIO", self.line, None, None, (Field("TEXT", self._scenario.text),))
-        digest, _ = node_digests(node, ())
-        return digest
+        return node_digest(("SCENARIO", [("TEXT", self._scenario.text)], ()))
 
     @property
     def lines(self) -> list[CaseLine]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from markharness_hooks.formats.documents.node import Node
 from markharness_hooks.formats.tracked_unit import StoredNode, TrackedUnit
 from markharness_hooks.model.requirements import ContentSettings, Requirement, SourcePlace
-from markharness_hooks.project.content import node_digests, node_wording
+from markharness_hooks.project.content import layout_checksum, node_content, node_digest, node_wording
 from markharness_hooks.project.yaml_requirement import YamlRequirement
 from markharness_hooks.store.section import Section
 
@@ -65,13 +65,11 @@ class TrackedRequirement(Requirement):
         return self.digest_under(self._documents.settings)
 
     def digest_under(self, settings: ContentSettings) -> str:
-        digest, _ = node_digests(self._node, settings.ignore_fields)
-        return digest
+        return node_digest(node_content(self._node, settings.ignore_fields))
 
     @property
-    def exact_digest(self) -> str:
-        _, exact_digest = node_digests(self._node, self._documents.settings.ignore_fields)
-        return exact_digest
+    def layout_checksum(self) -> int:
+        return layout_checksum(node_content(self._node, self._documents.settings.ignore_fields))
 
     @cached_property
     def _node(self) -> Node:
