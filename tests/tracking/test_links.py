@@ -208,3 +208,30 @@ def test_an_old_unknown_mention_is_not_noted_again(tracked):
     tracked.commit()
 
     assert findings(tracked, "alignment") == []
+
+
+@pytest.mark.parametrize(
+    ("definition", "mention"),
+    [
+        ("`req~ship~3`", "[utest->req~ship~3]"),
+        ("`req~ship-fast~2`\n\nIn a day.\n\n`req~ship~12`", "[utest->req~ship~12]"),
+        ("See `req~ship~1`.\n\n## Not req~ship-fast~2\n`req~ship~3`", "[utest->req~ship~3]"),
+        ("req\\~ship\\_it\\~3", "[utest->req~ship_it~3]"),
+        ("r[ship.time+2]", "r[verify ship.time+2]"),
+        ("r[ship.time]", "r[verify ship.time]"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_advised_mention_has_the_revision_of_the_document_and_makes_the_link(
+    tracked, definition, mention, line_end
+):
+    text = f"# Shipping\n\n{definition}\n\nIt takes 3 days.\n"
+    start_from(tracked, {"docs/ship.md": text.replace("\n", line_end).encode()})
+    tracked.write("docs/ship.md", text.replace("3 days", "2 days").replace("\n", line_end).encode())
+    tracked.commit()
+    [finding] = findings(tracked, "alignment")
+    assert re.findall("`(.*?)`", finding["help"]) == [mention]
+
+    tracked.write("tests/test_a.py", python_test(mention))
+    tracked.commit()
+    assert list(states(tracked).values()) == ["followed_up"]

@@ -23,7 +23,7 @@ def check(assessment: Assessment) -> Iterator[Finding]:
         from markharness_hooks.checks.alignment.tracked import tracked_findings
 
         yield from tracked_findings(assessment.alignment, assessment.structure, places)
-    yield from structure_findings(assessment.structure, places)
+    yield from structure_findings(assessment.structure, project, places)
     for comparison in assessment.alignment.comparisons:
         yield from unrecorded_findings(comparison)
     yield from minor_pair_findings(assessment.alignment)

@@ -9,6 +9,7 @@ from markharness_hooks.model.findings import Finding, Place
 from markharness_hooks.model.requirements import Requirement
 from markharness_hooks.model.rules import Severity
 from markharness_hooks.project.places import Places
+from markharness_hooks.project.snapshot import Snapshot
 from markharness_hooks.text import counted, listed, quoted
 
 # More than this in one file are one event, such as a new document or a deleted test file, and get one finding.
@@ -16,7 +17,7 @@ _MOST_ONE_BY_ONE = 3
 _RESTORE = "if that was not meant, restore it from Git"
 
 
-def structure_findings(structure: Structure, places: Places) -> Iterator[Finding]:
+def structure_findings(structure: Structure, project: Snapshot, places: Places) -> Iterator[Finding]:
     for requirement, case in structure.removed_links:
         message = f"{quoted(case.id)} no longer tests {quoted(requirement.id)}"
         help = f"if that was not meant, put the {'mention' if case.is_tracked else 'UID'} back"
@@ -28,7 +29,7 @@ def structure_findings(structure: Structure, places: Places) -> Iterator[Finding
             yield Finding.of(rules.REMOVED_LINK, message, "remove or relink those cases", Place(requirement.path))
 
     yield from _removed_cases(structure)
-    yield from _untested_requirements(structure, places)
+    yield from _untested_requirements(structure, project, places)
 
     for case, path, is_deleted in structure.weakened_bindings:
         what = "was deleted" if is_deleted else "now says `manual`"
@@ -67,7 +68,7 @@ def _removed_cases(structure: Structure) -> Iterator[Finding]:
             yield finding.at_most(Severity.NOTE) if is_expected else finding
 
 
-def _untested_requirements(structure: Structure, places: Places) -> Iterator[Finding]:
+def _untested_requirements(structure: Structure, project: Snapshot, places: Places) -> Iterator[Finding]:
     explained = {requirement.address for requirement in structure.lost_last_case}
     explained.update(mention.requirement.address for mention in structure.ambiguous_mentions)
     by_file = defaultdict(list)
@@ -78,33 +79,20 @@ def _untested_requirements(structure: Structure, places: Places) -> Iterator[Fin
         if len(group) > _MOST_ONE_BY_ONE:
             names = listed(requirement.id for requirement in group)
             message = f"{len(group)} requirements are new or changed, and have no test case: {names}"
-            yield _untested(group[0], message, places)
+            yield _untested(group[0], message, project, places)
         else:
             for each in group:
-                yield _untested(each, f"{quoted(each.id)} is new or changed, and has no test case", places)
+                yield _untested(each, f"{quoted(each.id)} is new or changed, and has no test case", project, places)
     for requirement in structure.lost_last_case:
-        yield _untested(requirement, f"{quoted(requirement.id)} lost its last test case", places)
+        yield _untested(requirement, f"{quoted(requirement.id)} lost its last test case", project, places)
 
 
-def _untested(requirement: Requirement, message: str, places: Places) -> Finding:
+def _untested(requirement: Requirement, message: str, project: Snapshot, places: Places) -> Finding:
     if requirement.is_tracked:
-        help = f"write {quoted(_mention_of(requirement))} in a comment, tag or title of a test that checks it"
+        from markharness_hooks.checks.alignment.suggested_mention import suggested_mention
+
+        mention = suggested_mention(project, requirement)
+        help = f"write {quoted(mention)} in a comment, tag or title of a test that checks it"
         return Finding.of(rules.UNTESTED_REQUIREMENT, message, help, places.of_requirement(requirement))
     help = "write a scenario, and list the requirement's UID in its feature's `requirement_uids`"
     return Finding.of(rules.UNTESTED_REQUIREMENT, message, help, Place(requirement.path, 1, 1))
-
-
-def _mention_of(requirement: Requirement) -> str:
-    """How a test names it, in the words of the convention that its key belongs to."""
-    name = requirement.id
-    if " " in name:
-        return f"Requirement: {name}"
-    if "#" in name:
-        return f"req:{name}"
-    if "~" in name:
-        return f"[utest->{name}~1]"
-    if name.endswith("]"):
-        return name.replace("[", "[verify ", 1)
-    if name[0].isdigit():
-        return f"Requirements {name}"
-    return name if name.isupper() and name[-1].isdigit() else f"req:{name}"
