@@ -21,6 +21,7 @@ _QUOTED = re.compile(
 # With an underscore, with a capital after a small letter, or a command-line flag.
 _CODE_NAME = re.compile(r"(?<![\w-])(?:[A-Za-z]\w*[A-Za-z\d]|--[a-z][a-z\d-]+)", re.ASCII)
 _SIGN_OF_CODE = re.compile("_|[a-z][A-Z]|^--")
+_PART_OF_A_NAME = re.compile(r"[A-Za-z\d_]")
 _LIST_NUMBER = re.compile(r"(?m)^\s*\d+[.)]\s")
 _LONGEST_VALUE = 80
 _MOST_VALUES = 50
@@ -151,18 +152,23 @@ def _mentions(values: Iterable[str], texts: Sequence[str]) -> Iterator[tuple[str
 
 def position_of(value: str, text: str) -> range | None:
     """Where the value stands whole: `30` is not in `300`, and `1,000` is in `1000`."""
-    matches: Iterator[re.Match[str]]
     if _NUMBER.fullmatch(value):
-        digits = _digits(value)
-        if digits not in _digits(text):
-            return None
-        matches = (found for found in _NUMBER.finditer(text) if _digits(found[0]) == digits)
-    elif value in text:
-        matches = re.finditer(rf"(?<![A-Za-z\d_]){re.escape(value)}(?![A-Za-z\d_])", text)
-    else:
-        return None
-    found = next(matches, None)
-    return range(*found.span()) if found else None
+        return _position_of_number(_digits(value), text)
+    start = text.find(value)
+    while start >= 0:
+        end = start + len(value)
+        if not _PART_OF_A_NAME.search(text[start - 1 : start] + text[end : end + 1]):
+            return range(start, end)
+        start = text.find(value, start + 1)
+    return None
+
+
+def _position_of_number(digits: str, text: str) -> range | None:
+    if digits in _digits(text):
+        for found in _NUMBER.finditer(text):
+            if _digits(found[0]) == digits:
+                return range(*found.span())
+    return None
 
 
 def _digits(number: str) -> str:

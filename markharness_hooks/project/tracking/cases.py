@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from markharness_hooks.formats.documents.node import Scenario
 from markharness_hooks.formats.test_files.cases import FoundTest
@@ -50,7 +50,7 @@ class TrackedTest(TrackedCase):
 
     @property
     def lines(self) -> list[CaseLine]:
-        rows = self.file_text().split("\n")
+        rows = _rows_of(self.file_text)
         lines = []
         for first, last in (*self._found.background_lines, (self._found.line, self._found.last_line)):
             for number, text in enumerate(rows[first - 1 : last], first):
@@ -75,6 +75,11 @@ class TrackedScenario(TrackedCase):
     @property
     def lines(self) -> list[CaseLine]:
         return [CaseLine(1, "step", text) for text in self._scenario.text.split("\n")]
+
+
+@lru_cache(256)  # A report quotes many tests of one file.
+def _rows_of(file_text: Callable[[], str]) -> list[str]:
+    return file_text().split("\n")
 
 
 def scenarios_of(passage: Passage, prefix: str) -> Iterator[TrackedScenario]:
