@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 SUBMIT_LABEL = "Record the ticked pairs"
 # Where the text that a tick refers to begins.
 START = "<!-- markharness-hooks:pairs -->"
@@ -112,6 +110,8 @@ class Checklist:
 
 def _list_item_lines(lines: Sequence[str]) -> list[int]:
     """A requirement that spells out a ticked box is shown in a code block, where it is no list item."""
+    from markdown_it import MarkdownIt
+
     tokens = MarkdownIt("commonmark").disable("inline").parse("\n".join(lines))
     return [token.map[0] for token in tokens if token.type == "list_item_open" and token.map]
 

@@ -32,3 +32,16 @@ def test_rendering_stops_once_no_list_can_grow():
 
     assert fitted(render, room, 100_000) == texts[-1]
     assert len(set(texts)) == len(texts)
+
+
+def test_long_lists_that_fit_are_rendered_in_full_only_once():
+    room = Room()
+    lengths = []
+
+    def render():
+        pairs, tests = room.fit(["x" * 2000] * 3000, "pair"), room.fit(["x"] * 3000, "test", folded=True)
+        lengths.append((len(pairs), len(tests)))
+        return "".join([*pairs, *tests])
+
+    assert len(fitted(render, room, 1_000_000)) == 400 * 2000 + 400
+    assert lengths == [(48, 6), (400, 400)]

@@ -157,7 +157,11 @@ def fitted(render: Callable[[], str], room: Room, most_bytes: int) -> str | None
             if size > most_bytes * _FULL_ENOUGH or not room.could_show_more:
                 return best
         if too_long is None:
-            length = min(max(int(estimate), length + length // 32), _MOST_LENGTH)
+            length = max(int(estimate), length + length // 32)
+            if length >= _MOST_ENTRIES:  # From here on only the folded lists grow, and they usually fit.
+                length = _MOST_LENGTH
+        elif fitting_length < _MOST_ENTRIES < too_long:
+            length = _MOST_ENTRIES
         elif too_long - fitting_length > 1:
             margin = (too_long - fitting_length + 7) // 8
             length = max(fitting_length + margin, min(int(estimate), too_long - margin))
