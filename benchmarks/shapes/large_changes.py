@@ -51,7 +51,7 @@ def comment(stopwatch):
     files = [*knowledge.PROJECT_FILES, *requirements(0), *knowledge.cases(15_000, per_requirement=5)]
     repo = checkout(stopwatch.folder / "open-pairs", files, [("Edit every requirement\n", requirements(1))])
     timing = stopwatch.repeat(repo, "github", "--dry-run", "--base=main", "--no-cache", exit_codes=[1], weigh=True)
-    # About a third of what 0.1.0 takes, which is 82 to 105 floors, depending on the machine.
+    # About a third of what 0.1.0 takes, which is 78 to 105 floors, depending on the machine.
     yield Figure("The Action's comment for 15,000 open pairs, cold", timing, 31, most_mebibytes=1024)
 
 
